@@ -1,0 +1,23 @@
+//! The union of every area's errors. Each area defines its own beside the code that raises them.
+
+use crate::StartError;
+use crate::context::ContextError;
+use crate::device::DeviceError;
+use crate::event::EventError;
+use crate::handle::HandleError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Context(#[from] ContextError),
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error(transparent)]
+    Event(#[from] EventError),
+    #[error(transparent)]
+    Handle(#[from] HandleError),
+    #[error(transparent)]
+    Start(#[from] StartError),
+}

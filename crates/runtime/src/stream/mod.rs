@@ -1,0 +1,142 @@
+//! Streams: a device's queues, with HIP's ordering between them.
+
+mod implicit;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+
+pub(crate) use implicit::Streams;
+
+use crate::capture::{self, StreamCapture};
+use crate::device::Queue;
+use crate::handle::{Kind, RawHandle, Resource};
+use crate::{Context, Operation, Result, resource};
+
+/// The most urgent priority, and the least.
+pub const PRIORITIES: std::ops::RangeInclusive<i32> = -1..=1;
+
+static LAUNCHES_BLOCK: LazyLock<bool> = LazyLock::new(|| {
+    std::env::var("HIP_LAUNCH_BLOCKING").is_ok_and(|value| value.parse().is_ok_and(|n: i32| n != 0))
+});
+
+/// How a stream is ordered with its device's null stream.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// The null stream itself, whose work waits for all earlier work of blocking streams.
+    Null,
+    /// Its work waits for all earlier work of the null stream.
+    Blocking,
+    NonBlocking,
+}
+
+pub struct Stream {
+    handle: RawHandle,
+    id: u64,
+    context: &'static Context,
+    role: Role,
+    priority: i32,
+    queue: Box<dyn Queue>,
+    order: implicit::Order,
+    pub capture: StreamCapture,
+}
+
+resource!(Stream, Kind::Stream);
+
+impl Stream {
+    /// Makes a stream with a handle. `priority` is clamped to [`PRIORITIES`].
+    pub fn create(context: &'static Context, role: Role, priority: i32) -> Result<Arc<Self>> {
+        let stream = Self::new(context, role, priority)?;
+        Ok(Self::table().insert_with(|handle| Self { handle, ..stream }))
+    }
+
+    fn new(context: &'static Context, role: Role, priority: i32) -> Result<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let priority = priority.clamp(*PRIORITIES.start(), *PRIORITIES.end());
+        Ok(Self {
+            handle: 0,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            context,
+            role,
+            priority,
+            queue: context.device().create_queue(priority)?,
+            order: implicit::Order::default(),
+            capture: StreamCapture::default(),
+        })
+    }
+
+    /// Ends the handle's life at once. Queued work still runs.
+    pub fn destroy(handle: RawHandle) -> Result<()> {
+        let stream = Self::table().remove(handle)?;
+        capture::forget_stream(&stream);
+        stream.retire();
+        Ok(())
+    }
+
+    /// Zero for a null stream.
+    pub fn handle(&self) -> RawHandle {
+        self.handle
+    }
+
+    /// Unique in the process.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    pub fn context(&self) -> &'static Context {
+        self.context
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    pub fn priority(&self) -> i32 {
+        self.priority
+    }
+
+    pub fn queue(&self) -> &dyn Queue {
+        &*self.queue
+    }
+
+    /// Queues an operation, or records it if the stream is capturing.
+    #[inline]
+    pub fn submit(self: &Arc<Self>, operation: Operation) -> Result<()> {
+        match capture::intercept(self, operation)? {
+            Some(operation) => self.execute(operation),
+            None => Ok(()),
+        }
+    }
+
+    /// Queues an operation whether or not the stream is capturing.
+    #[inline]
+    pub fn execute(self: &Arc<Self>, operation: Operation) -> Result<()> {
+        let blocks = matches!(operation, Operation::Kernel(_)) && *LAUNCHES_BLOCK;
+        self.join_implicitly()?;
+        self.queue.submit(operation)?;
+        self.note_work();
+        if blocks {
+            self.queue.synchronize()?;
+        }
+        Ok(())
+    }
+
+    /// Whether all work has finished, and for a null stream that of blocking streams too.
+    pub fn is_idle(&self) -> Result<bool> {
+        capture::check_stream_wait(self)?;
+        for other in self.awaited_streams() {
+            if !other.queue.is_idle()? {
+                return Ok(false);
+            }
+        }
+        Ok(self.queue.is_idle()?)
+    }
+
+    /// Waits until [`Stream::is_idle`] would be true of the work submitted so far.
+    pub fn synchronize(&self) -> Result<()> {
+        capture::check_stream_wait(self)?;
+        for other in self.awaited_streams() {
+            other.queue.synchronize()?;
+        }
+        Ok(self.queue.synchronize()?)
+    }
+}
