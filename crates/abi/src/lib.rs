@@ -9,3 +9,9 @@
 mod generated;
 
 pub use generated::*;
+
+impl Default for hipError_t {
+    fn default() -> Self {
+        Self::hipSuccess
+    }
+}
