@@ -5,6 +5,7 @@ mod contents;
 pub mod cpu;
 mod format;
 mod job;
+pub mod nvidia;
 
 pub use contents::{Contents, Finished, Kernel, Parameter, Relocation, Variable};
 pub use format::{CodeObject, FormatError};

@@ -6,8 +6,10 @@ mod compiler;
 mod error;
 mod install;
 mod kernel;
+mod libdevice;
 
 pub use compiler::Compiler;
 pub use error::Error;
 pub use install::Install;
 pub use kernel::kernel_file;
+pub use libdevice::libdevice;

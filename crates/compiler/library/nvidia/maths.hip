@@ -54,12 +54,13 @@
     return __ocml_##name##_f64(x, y);                                       \
   }
 
-#define ROUNDED(SHAPE, name, nv_f32, nv_f64)                                                   \
-  SHAPE(float, name##_rte_f32, nv_f32##_rn)                                                    \
-  SHAPE(double, name##_rte_f64, nv_f64##_rn) SHAPE(float, name##_rtn_f32, nv_f32##_rd)         \
-      SHAPE(double, name##_rtn_f64, nv_f64##_rd) SHAPE(float, name##_rtp_f32, nv_f32##_ru)     \
-          SHAPE(double, name##_rtp_f64, nv_f64##_ru) SHAPE(float, name##_rtz_f32, nv_f32##_rz) \
-              SHAPE(double, name##_rtz_f64, nv_f64##_rz)
+#define ROUNDED(SHAPE, name, nv_f32, nv_f64)           \
+  IN_MODE(SHAPE, name##_rte, nv_f32##_rn, nv_f64##_rn) \
+  IN_MODE(SHAPE, name##_rtn, nv_f32##_rd, nv_f64##_rd) \
+  IN_MODE(SHAPE, name##_rtp, nv_f32##_ru, nv_f64##_ru) \
+  IN_MODE(SHAPE, name##_rtz, nv_f32##_rz, nv_f64##_rz)
+#define IN_MODE(SHAPE, name, nv_f32, nv_f64) \
+  SHAPE(float, name##_f32, nv_f32) SHAPE(double, name##_f64, nv_f64)
 
 UNARY_INTRINSIC(acos)
 UNARY_INTRINSIC(asin)

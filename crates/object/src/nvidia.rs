@@ -1,0 +1,33 @@
+//! How the NVIDIA device loads and calls a kernel's PTX.
+//!
+//! The entry takes the kernel's parameters, then the address of the cooperative state if it uses
+//! that. Everything else reaches it through [`LINKS_SYMBOL`].
+
+use crate::Kernel;
+
+/// The kernel. Its own name may hold characters that PTX does not allow.
+pub const ENTRY_SYMBOL: &str = "rosehip_kernel";
+
+/// An array of addresses that the device fills in, if the PTX has it: the mailbox that `printf`
+/// and `assert` write to, its locks, and then the module's variables.
+pub const LINKS_SYMBOL: &str = "rosehip_links";
+pub const MAILBOX_LINK: u32 = 0;
+pub const LOCKS_LINK: u32 = 1;
+pub const FIRST_VARIABLE_LINK: u32 = 2;
+
+/// Present if the kernel waits for the host to read the mailbox.
+pub const PRINTS_SYMBOL: &str = "rosehip_prints";
+
+/// Present if the kernel may write to the mailbox at all.
+pub const MAILBOX_SYMBOL: &str = "rosehip_uses_mailbox";
+
+/// The most static shared memory that PTX may declare.
+const STATIC_SHARED_LIMIT: u32 = 48 << 10;
+
+/// The start of dynamic shared memory that holds static variables too large to be declared.
+pub fn reserved_shared_bytes(kernel: &Kernel) -> u32 {
+    match kernel.static_shared_bytes {
+        ..=STATIC_SHARED_LIMIT => 0,
+        bytes => bytes.next_multiple_of(128),
+    }
+}
