@@ -20,6 +20,8 @@ pub enum Error {
     TimedOut(Duration),
     #[error("{name} must be a positive whole number, not {value:?}")]
     Setting { name: &'static str, value: String },
+    #[error("unknown architecture {0:?}: use gfxNNN, sm_NN, x86-64, x86-64-v3 or x86-64-v4")]
+    Architecture(String),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -1,0 +1,56 @@
+# make            builds rosehip and stages it in target/prefix (PROFILE=dev builds faster)
+# make demo       builds and runs an example, which writes a picture
+# make test       runs every test; FILTER=word runs the HIP cases whose name has that word
+# make install    copies the staged tree to PREFIX
+# make lint       checks formatting and runs clippy
+# make bench      times kernels against other runtimes
+
+PREFIX ?= /usr/local
+PROFILE ?= release
+
+STAGE := target/prefix
+HIPCC := $(STAGE)/bin/hipcc
+COMPILER := $(STAGE)/libexec/rosehip/rosehip-compiler
+BUILT := $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+# Looked up when a recipe runs, since an earlier one may have installed it.
+LLVM = $(shell scripts/dependencies prefix)
+CARGO = $(if $(shell command -v llvm-config-22),,LLVM_SYS_221_PREFIX='$(LLVM)') cargo
+
+.PHONY: all install demo test lint clean
+.DELETE_ON_ERROR:
+
+all:
+	@scripts/dependencies build
+	$(CARGO) build --profile $(PROFILE)
+	@scripts/stage '$(BUILT)' $(STAGE) '$(LLVM)'
+
+# What depends on these is rebuilt only when staging has changed them.
+$(HIPCC) $(COMPILER): all ;
+
+# The prefix reaches the shell through the environment, so that any path stays a path.
+install: export DESTINATION = $(DESTDIR)$(PREFIX)
+install: all
+	@case $$DESTINATION in '~/'*) DESTINATION=$$HOME/$${DESTINATION#??} ;; esac && \
+	  mkdir -p "$$DESTINATION" && \
+	  cp -RP --preserve=timestamps --remove-destination $(STAGE)/. "$$DESTINATION" && \
+	  echo "Installed. Put $$DESTINATION/bin on your PATH."
+
+demo: all
+	$(STAGE)/bin/rosehip run examples/reaction_diffusion.hip -- target/demo.png
+
+test: test-programs
+	@scripts/dependencies check
+	$(CARGO) test --profile $(PROFILE) --workspace --no-fail-fast -- $(FILTER)
+
+lint:
+	@scripts/dependencies check
+	cargo fmt --all --check
+	$(CARGO) clippy --workspace --all-targets -- -D warnings
+	git ls-files -z '*.h' '*.hpp' '*.hip' '*.c' '*.cc' '*.cpp' | \
+	  xargs -0 '$(LLVM)/bin/clang-format' --dry-run -Werror
+
+clean:
+	rm -rf target
+
+include tests/programs.mk
+include $(wildcard bench/*.mk crates/*/*.mk)
