@@ -5,8 +5,11 @@
 
 use crate::Kernel;
 
-/// The kernel. Its own name may hold characters that PTX does not allow.
-pub const ENTRY_SYMBOL: &str = "rosehip_kernel";
+/// The kernel's name, as far as PTX allows it, for profilers to show.
+pub fn entry_symbol(kernel: &Kernel) -> String {
+    let name = kernel.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    if name.starts_with("_Z") { name } else { format!("kernel_{name}") }
+}
 
 /// An array of addresses that the device fills in, if the PTX has it: the mailbox that `printf`
 /// and `assert` write to, its locks, and then the module's variables.

@@ -44,9 +44,9 @@ class Window {
   }
 
   // Writes the text, its terminator, and zeros up to a whole word.
-  __attribute__((device, noinline)) void text(const char* text) {
+  __attribute__((device, noinline)) void text(const char* text, u32 limit = ~0u) {
     u64 packed = 0;
-    for (u32 shift = 0; *text; ++text) {
+    for (u32 shift = 0; limit-- && *text; ++text) {
       packed |= u64(static_cast<unsigned char>(*text)) << shift;
       if ((shift += 8) == 64) word(packed), packed = shift = 0;
     }
@@ -60,28 +60,36 @@ class Window {
   u64 first_, capacity_, next_ = 0;
 };
 
+INTERNAL bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 INTERNAL bool continues_conversion(char c) {
-  return (c >= '0' && c <= '9') || c == '-' || c == '+' || c == ' ' || c == '#' || c == '.' ||
-         c == '*' || c == '\'' || c == 'h' || c == 'l' || c == 'j' || c == 'z' || c == 't' ||
-         c == 'L';
+  return is_digit(c) || c == '-' || c == '+' || c == ' ' || c == '#' || c == '.' || c == '*' ||
+         c == '\'' || c == 'h' || c == 'l' || c == 'j' || c == 'z' || c == 't' || c == 'L';
 }
 
-// The count, the arguments, the format, then the index and text of each string, then all ones.
+// The count, the arguments, the format, then the address and text of each string, then zero.
 INTERNAL void write_message(Window& window, const char* format, const u64* arguments, u32 count) {
   window.word(count);
   for (u32 index = 0; index < count; ++index) window.word(arguments[index]);
   window.text(format);
   for (u32 index = 0; *format && index < count;) {
     if (*format++ != '%') continue;
-    for (; continues_conversion(*format); ++format) index += *format == '*';
+    // A string with a precision need not be terminated.
+    int precision = -1;
+    for (; continues_conversion(*format) && index < count; ++format) {
+      if (*format == '*' && precision >= 0) precision = arguments[index];
+      if (is_digit(*format) && precision >= 0) precision = 10u * precision + (*format - '0');
+      if (*format == '.') precision = 0;
+      index += *format == '*';
+    }
     if (*format == 's' && index < count && arguments[index]) {
-      window.word(index);
-      window.text(reinterpret_cast<const char*>(arguments[index]));
+      window.word(arguments[index]);
+      window.text(reinterpret_cast<const char*>(arguments[index]), precision);
     }
     index += *format != '%';
     format += *format != 0;
   }
-  window.word(~0ull);
+  window.word(0);
 }
 
 INTERNAL bool try_lock(u32* lock) {
