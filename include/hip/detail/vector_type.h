@@ -47,8 +47,9 @@ template <class U, class T>
 using if_scalar = enable_if<is_convertible<U, T>::value>;
 }
 
+// Programs read arrays of any type through these, to get wide loads.
 template <class T, unsigned Rank>
-struct HIP_vector_type : HIP_vector_base<T, Rank> {
+struct __attribute__((may_alias)) HIP_vector_type : HIP_vector_base<T, Rank> {
   using value_type = T;
 
   HIP_vector_type() = default;

@@ -48,13 +48,6 @@ __ROSEHIP_DEVICE T read_lane(T value, unsigned lane) {
   });
 }
 
-template <class T>
-__ROSEHIP_DEVICE T read_first_lane(T value) {
-  return move_words(value, [](int word) __attribute__((always_inline)) {
-    return __builtin_amdgcn_readfirstlane(word);
-  });
-}
-
 // The shuffles work within segments of `width` lanes, a power of two.
 template <class T>
 __ROSEHIP_DEVICE T shuffle(T value, unsigned source, unsigned width) {
@@ -94,6 +87,14 @@ __ROSEHIP_DEVICE lane_mask matching_lanes(T value) {
     left &= ~settled;
   }
   return matching;
+}
+
+// Whether the active ones of `members` all have the same bits.
+template <class T>
+__ROSEHIP_DEVICE bool all_lanes_match(lane_mask members, T value) {
+  const auto bits = bits_of(value);
+  const bool same = bits == read_lane(bits, highest_lane(members & active_lanes()));
+  return (ballot(!same) & members) == 0;
 }
 
 // Combines the values of `members` up to and including this lane, in order of lane.

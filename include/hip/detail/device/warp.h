@@ -46,9 +46,8 @@ __ROSEHIP_DEVICE unsigned long long __match_any(T value) {
 
 template <class T>
 __ROSEHIP_DEVICE unsigned long long __match_all(T value, int* all_match) {
-  const auto bits = __rosehip::bits_of(value);
   const unsigned long long active = __activemask();
-  *all_match = __all(bits == __rosehip::read_first_lane(bits));
+  *all_match = __rosehip::all_lanes_match(active, value);
   return *all_match ? active : 0;
 }
 

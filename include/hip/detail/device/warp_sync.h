@@ -43,9 +43,7 @@ __ROSEHIP_DEVICE unsigned long long __match_any_sync(Mask mask, T value) {
 template <class Mask, class T>
 __ROSEHIP_DEVICE unsigned long long __match_all_sync(Mask mask, T value, int* all_match) {
   const unsigned long long members = __ballot_sync(mask, true);
-  const auto bits = __rosehip::bits_of(value);
-  *all_match =
-      __all_sync(mask, bits == __rosehip::read_lane(bits, __rosehip::highest_lane(members)));
+  *all_match = __rosehip::all_lanes_match(members, value);
   return *all_match ? members : 0;
 }
 
