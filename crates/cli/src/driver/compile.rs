@@ -27,9 +27,6 @@ struct Unit<'a> {
 impl<'a> Build<'a> {
     pub(super) fn compile(&self, source: &Source, output: &Path) -> Result<()> {
         let options = self.options;
-        let input = fs::canonicalize(&source.path).ok().filter(|path| path.is_file());
-        let overwrites = input.is_some() && fs::canonicalize(output).ok() == input;
-        ensure!(!overwrites, "the output {} is the source file", output.display());
         if !source.is_hip() {
             return self.compile_plain(source, output);
         }
@@ -42,9 +39,6 @@ impl<'a> Build<'a> {
             (Goal::Preprocessed, _) => {
                 let texts = passes.iter().map(|&pass| unit.capture(pass, &["-E"]));
                 write(output, &texts.collect::<Result<Vec<_>>>()?.concat())?;
-            }
-            (Goal::Object, _) if options.makes_code_object() => {
-                return self.code_object(&[source], output);
             }
             // There is no AMD assembly: the device's assembly language is LLVM's.
             (_, Some(Pass::Device)) => {
@@ -59,6 +53,10 @@ impl<'a> Build<'a> {
     pub(super) fn code_object(&self, sources: &[&Source], output: &Path) -> Result<()> {
         let mut bitcode = Vec::new();
         for source in sources {
+            if source.language == "ir" {
+                bitcode.push(fs::read(&source.path).context(source.path.display().to_string())?);
+                continue;
+            }
             ensure!(source.is_hip(), "{} is not HIP source", source.path.display());
             let mut unit = Unit::new(self, source)?;
             bitcode.push(unit.bitcode()?);

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::options::{Goal, Input};
 use super::relocatable::DeviceCode;
@@ -16,12 +16,6 @@ impl Build<'_> {
     pub(super) fn link(&self) -> Result<()> {
         let options = self.options;
         let output = options.output.as_deref().unwrap_or(Path::new("a.out"));
-        if let Ok(existing) = fs::canonicalize(output) {
-            let mut sources =
-                options.sources().filter_map(|source| source.path.canonicalize().ok());
-            let overwrites = sources.any(|source| source == existing);
-            ensure!(!overwrites, "the output {} is a source file", output.display());
-        }
         let (mut words, mut files) = (Vec::new(), Vec::new());
         for input in &options.inputs {
             let file = match input {

@@ -59,6 +59,12 @@ pub fn run(arguments: Vec<OsString>, defaults: Defaults) -> Result<()> {
     if !options.has_files() || asked("--version") {
         return build.ask_clang();
     }
+    // clang never sees the real output beside the real source, so it cannot notice this slip.
+    if let Some(output) = options.output.as_ref().and_then(|path| path.canonicalize().ok()) {
+        let is_output = |source: &Source| source.path.canonicalize().is_ok_and(|it| it == output);
+        let overwrites = output.is_file() && options.sources().any(is_output);
+        ensure!(!overwrites, "the output {} is a source file", output.display());
+    }
     match options.goal {
         Goal::Program | Goal::StaticLibrary => build.link(),
         _ => build.compile_each(),
@@ -75,14 +81,13 @@ impl Build<'_> {
         let sources: Vec<&Source> = self.options.sources().collect();
         let (goal, output) = (self.options.goal, &self.options.output);
         ensure!(!sources.is_empty(), "no source files");
-        if goal == Goal::Object && self.options.makes_code_object() && sources.len() > 1 {
+        if goal == Goal::Object && self.options.makes_code_object() {
             let output = output.clone().unwrap_or_else(|| sources[0].named_with("co"));
             return self.code_object(&sources, &output);
         }
         ensure!(output.is_none() || sources.len() == 1, "-o needs exactly one source file here");
         for source in sources {
             let output = output.clone().unwrap_or_else(|| match goal {
-                Goal::Object if self.options.makes_code_object() => source.named_with("co"),
                 Goal::Object if self.options.emits_llvm => source.named_with("bc"),
                 Goal::Object => source.named_with("o"),
                 Goal::Assembly if self.options.emits_llvm => source.named_with("ll"),
