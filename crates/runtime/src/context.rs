@@ -14,11 +14,12 @@ pub struct Context {
     ordinal: usize,
     device: Box<dyn Device>,
     pub(crate) streams: Streams,
+    pub(crate) memory: crate::memory::State,
 }
 
 impl Context {
     pub(crate) fn new(ordinal: usize, device: Box<dyn Device>) -> Self {
-        Self { ordinal, device, streams: Streams::default() }
+        Self { ordinal, device, streams: Streams::default(), memory: Default::default() }
     }
 
     pub fn ordinal(&self) -> usize {

@@ -5,6 +5,7 @@ use crate::context::ContextError;
 use crate::device::DeviceError;
 use crate::event::EventError;
 use crate::handle::HandleError;
+use crate::memory::MemoryError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -18,6 +19,8 @@ pub enum Error {
     Event(#[from] EventError),
     #[error(transparent)]
     Handle(#[from] HandleError),
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
     #[error(transparent)]
     Start(#[from] StartError),
 }

@@ -11,6 +11,7 @@ pub mod device;
 mod error;
 pub mod event;
 pub mod handle;
+pub mod memory;
 pub mod operation;
 mod plan;
 mod process;

@@ -14,6 +14,7 @@ fn area(error: &Error) -> &dyn Status {
         Error::Device(error) => error,
         Error::Event(error) => error,
         Error::Handle(error) => error,
+        Error::Memory(error) => error,
         Error::Start(error) => error,
     }
 }

@@ -4,13 +4,16 @@
 //! from one back end, so it may downcast any kernel, marker or executable to its own type.
 
 mod error;
+mod mapping;
 mod properties;
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use error::{DeviceError, DeviceResult, Fault};
+pub use mapping::{Access, AddressRange, Advice, Imported, IpcHandle, Location, Mapper, Physical};
 pub use properties::{Limit, Properties};
 use rosehip_object::CodeObject;
 
@@ -34,6 +37,27 @@ pub trait Device: Any + Send + Sync {
     fn unregister_host(&self, address: Address);
 
     fn memory_info(&self) -> DeviceResult<MemoryInfo>;
+
+    /// Virtual memory, graph allocations and sharing between processes all rest on this.
+    fn mapper(&self) -> DeviceResult<&dyn Mapper> {
+        Err(DeviceError::Unsupported("managing its address space"))
+    }
+
+    /// Acts on a hint, which means nothing where managed memory never moves. The runtime itself
+    /// remembers what was advised.
+    fn advise(&self, _managed: Range<Address>, _advice: Advice) -> DeviceResult<()> {
+        Ok(())
+    }
+
+    /// Whether this device can use the memory of another. Integrated devices always can.
+    fn can_access_peer(&self, _peer: &dyn Device) -> bool {
+        self.properties().integrated
+    }
+
+    /// Called only for a peer that the device can access, and only to change the setting.
+    fn set_peer_access(&self, _peer: &dyn Device, _enabled: bool) -> DeviceResult<()> {
+        Ok(())
+    }
 
     /// Writes to memory from [`Device::allocate`] before returning, without waiting for any queue.
     fn write(&self, destination: Address, bytes: &[u8]) -> DeviceResult<()>;
@@ -85,6 +109,11 @@ pub trait Queue: Any + Send + Sync {
     /// Holds later work until what `marker` now stands for has finished. It may be another
     /// device's, and recording it again does not affect this wait.
     fn wait(&self, marker: &dyn Marker) -> DeviceResult<()>;
+
+    /// Moves managed memory, in order with other work, where that is something that can be done.
+    fn prefetch(&self, _managed: Range<Address>, _to: Location) -> DeviceResult<()> {
+        Ok(())
+    }
 
     fn is_idle(&self) -> DeviceResult<bool>;
 
