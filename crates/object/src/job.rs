@@ -58,7 +58,8 @@ impl Target {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CpuTarget {
     pub isa: Isa,
-    /// The one block shape that the code will run with, or `None` for any.
+    /// The one block shape that the code will run with, or `None` for any. Code for one shape
+    /// also counts on the grid having fewer than 2^31 threads along each axis.
     pub block: Option<[u32; 3]>,
     /// Takes the general path even where the fast path would do.
     pub force_general_path: bool,

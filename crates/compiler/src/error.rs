@@ -1,0 +1,32 @@
+//! Why a job failed.
+
+use crate::llvm::{LlvmError, Value};
+
+#[derive(Debug, thiserror::Error)]
+pub enum CompileError {
+    #[error("in kernel {name}: {cause}")]
+    InKernel { name: String, cause: Box<CompileError> },
+    #[error("the code object has no kernel number {0}")]
+    NoSuchKernel(u32),
+    #[error("{place}{construct} is not supported")]
+    Unsupported { construct: String, place: String },
+    #[error("undefined device symbol {0} (if another source file defines it, use -fgpu-rdc)")]
+    Undefined(String),
+    #[error("the linker failed: {0}")]
+    Linker(String),
+    #[error(transparent)]
+    Llvm(#[from] LlvmError),
+    #[error(transparent)]
+    Format(#[from] rosehip_object::FormatError),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl CompileError {
+    /// Names the source line of `instruction`, where it has one.
+    pub fn unsupported(construct: impl Into<String>, instruction: Option<Value>) -> Self {
+        let line = instruction.and_then(Value::source_line);
+        let place = line.map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
+        Self::Unsupported { construct: construct.into(), place }
+    }
+}

@@ -1,0 +1,43 @@
+//! The kernel compiler: packs clang's output into code objects, and turns one kernel of a code
+//! object into SIMD code or PTX.
+
+pub mod cpu;
+mod error;
+pub mod flow;
+pub mod llvm;
+pub mod pack;
+pub mod portable;
+
+pub use error::CompileError;
+use rosehip_object::{CodeObject, Contents, Finished, Job, Target};
+
+/// Does a job, and gives the file that it makes.
+pub fn run(job: Job) -> Result<Vec<u8>, CompileError> {
+    match job {
+        Job::Pack { bitcode, architecture, warp_size, finish } => {
+            let mut contents = pack::run(&bitcode, architecture, warp_size)?;
+            for target in &finish {
+                for kernel in 0..contents.kernels.len() as u32 {
+                    let code = compile_kernel(&contents, kernel, target)?;
+                    let architecture = target.architecture();
+                    contents.finished.push(Finished { kernel, architecture, code });
+                }
+            }
+            Ok(CodeObject::write(&contents)?)
+        }
+        Job::Kernel { contents, kernel, target } => compile_kernel(&contents, kernel, &target),
+    }
+}
+
+fn compile_kernel(
+    contents: &Contents,
+    index: u32,
+    target: &Target,
+) -> Result<Vec<u8>, CompileError> {
+    let kernel = contents.kernels.get(index as usize).ok_or(CompileError::NoSuchKernel(index))?;
+    let code = match target {
+        Target::Cpu(cpu) => cpu::compile(contents, kernel, cpu),
+        Target::Nvidia(_) => Err(CompileError::unsupported("an NVIDIA target", None)),
+    };
+    code.map_err(|cause| CompileError::InKernel { name: kernel.name.clone(), cause: cause.into() })
+}
