@@ -98,8 +98,9 @@ impl Value {
     /// The memory image of a constant array of plain numbers.
     pub fn as_bytes(self) -> Option<Vec<u8>> {
         (self.kind() == LLVMValueKind::LLVMConstantDataArrayValueKind).then(|| {
-            let mut length = 0;
-            let start = llvm!(LLVMGetRawDataValues(self.0, &mut length));
+            let mut length = 0_usize;
+            // llvm-sys declares this `size_t *` as a `size_t`.
+            let start = llvm!(LLVMGetRawDataValues(self.0, (&raw mut length).expose_provenance()));
             copy_bytes(start, length)
         })
     }

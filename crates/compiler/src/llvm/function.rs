@@ -178,7 +178,8 @@ impl Block {
     pub fn split_before(self, instruction: Value) -> Block {
         let head = Block(llvm!(LLVMInsertBasicBlockInContext(context(), self.0, NO_NAME)));
         for branch in Value(llvm!(LLVMBasicBlockAsValue(self.0))).users() {
-            for (index, _) in branch.successors().iter().enumerate().filter(|(_, to)| **to == self) {
+            for (index, _) in branch.successors().iter().enumerate().filter(|(_, to)| **to == self)
+            {
                 branch.set_successor(index, head);
             }
         }

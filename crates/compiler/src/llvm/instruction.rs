@@ -215,9 +215,8 @@ impl Value {
 
     /// Attaches a node of constants, with a leading string if `label` is given.
     pub fn set_metadata(self, kind: &str, label: Option<&str>, constants: &[Value]) {
-        let text = |text: &str| {
-            llvm!(LLVMMDStringInContext2(context(), text.as_ptr().cast(), text.len()))
-        };
+        let text =
+            |text: &str| llvm!(LLVMMDStringInContext2(context(), text.as_ptr().cast(), text.len()));
         let constants = constants.iter().map(|constant| llvm!(LLVMValueAsMetadata(constant.0)));
         let mut items: Vec<_> = label.map(text).into_iter().chain(constants).collect();
         let node = llvm!(LLVMMDNodeInContext2(context(), items.as_mut_ptr(), items.len()));

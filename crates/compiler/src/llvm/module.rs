@@ -157,7 +157,11 @@ impl Module {
     }
 
     pub fn global(&self, name: &str) -> Option<Value> {
-        Value::present(llvm!(LLVMGetNamedGlobalWithLength(self.0, name.as_ptr().cast(), name.len())))
+        Value::present(llvm!(LLVMGetNamedGlobalWithLength(
+            self.0,
+            name.as_ptr().cast(),
+            name.len()
+        )))
     }
 
     /// The direct calls of the function `name`, if there is one.

@@ -31,7 +31,8 @@ impl InitialValue {
             } else if let Some(bytes) = constant.as_bytes() {
                 image.write(offset, &bytes);
             } else if ty.has_members() {
-                let member = |index| (offset + layout.member_offset(ty, index), constant.member(index));
+                let member =
+                    |index| (offset + layout.member_offset(ty, index), constant.member(index));
                 pending.extend((0..ty.member_count()).map(member));
             } else if ty.is_pointer() || constant.is_constant_expression() {
                 let unsupported =

@@ -12,10 +12,14 @@ pub fn run(module: &Module) -> Result<(), CompileError> {
             continue;
         }
         let text = call.called_value().assembly_text();
-        let is_inert =
-            |line: &str| line.is_empty() || [";", "//", "s_waitcnt", "s_nop"].iter().any(|start| line.starts_with(start));
+        let is_inert = |line: &str| {
+            line.is_empty()
+                || [";", "//", "s_waitcnt", "s_nop"].iter().any(|start| line.starts_with(start))
+        };
         let passed_through = call.arguments().into_iter().rfind(|input| input.ty() == call.ty());
-        if !text.lines().map(str::trim).all(is_inert) || (call.is_used() && passed_through.is_none()) {
+        if !text.lines().map(str::trim).all(is_inert)
+            || (call.is_used() && passed_through.is_none())
+        {
             let construct = format!("GPU assembly ({:?})", text.trim());
             return Err(CompileError::unsupported(construct, Some(call)));
         }

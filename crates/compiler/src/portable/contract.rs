@@ -27,9 +27,8 @@ fn may_contract(value: Value) -> bool {
 }
 
 fn fuse(sum: Value) {
-    let is_product = |&side: &usize| {
-        sum.operand(side).is(Opcode::LLVMFMul) && may_contract(sum.operand(side))
-    };
+    let is_product =
+        |&side: &usize| sum.operand(side).is(Opcode::LLVMFMul) && may_contract(sum.operand(side));
     // Of two products, take the one with fewer other users, which is likelier to disappear.
     let users = |&side: &usize| sum.operand(side).users().len();
     let Some(side) = (0..2).filter(is_product).min_by_key(users) else { return };

@@ -12,7 +12,8 @@ pub fn run(module: &Module) {
     let layout = module.layout();
     for function in module.definitions() {
         let first = function.entry().instructions()[0];
-        let mut expander = Expander { builder: Builder::before(first), layout, done: HashMap::new() };
+        let mut expander =
+            Expander { builder: Builder::before(first), layout, done: HashMap::new() };
         for instruction in function.instructions() {
             for (index, operand) in instruction.operands().into_iter().enumerate() {
                 if needs_expanding(operand) {
@@ -24,7 +25,8 @@ pub fn run(module: &Module) {
 }
 
 fn needs_expanding(value: Value) -> bool {
-    value.is_constant_expression() || (value.is_compound_constant() && !globals_in(value).is_empty())
+    value.is_constant_expression()
+        || (value.is_compound_constant() && !globals_in(value).is_empty())
 }
 
 struct Expander {
@@ -42,7 +44,8 @@ impl Expander {
         if let Some(&done) = self.done.get(&constant) {
             return done;
         }
-        let operands: Vec<Value> = constant.operands().into_iter().map(|it| self.expand(it)).collect();
+        let operands: Vec<Value> =
+            constant.operands().into_iter().map(|it| self.expand(it)).collect();
         let builder = &self.builder;
         // The builder would fold constants straight back, so build on a stand-in and swap it out.
         let seed = if constant.ty().has_members() { constant.ty().poison() } else { operands[0] };
@@ -54,12 +57,14 @@ impl Expander {
             }
             Some(opcode) if operands.len() == 1 => builder.cast(opcode, stand_in, constant.ty()),
             Some(opcode) => builder.binary(opcode, stand_in, operands[1]),
-            None => operands.iter().enumerate().fold(stand_in, |whole, (index, &member)| {
-                match whole.ty().is_vector() {
-                    true => builder.insert_element(whole, member, Value::i32(index as i64)),
-                    false => builder.insert_value(whole, member, index),
-                }
-            }),
+            None => {
+                operands.iter().enumerate().fold(stand_in, |whole, (index, &member)| {
+                    match whole.ty().is_vector() {
+                        true => builder.insert_element(whole, member, Value::i32(index as i64)),
+                        false => builder.insert_value(whole, member, index),
+                    }
+                })
+            }
         };
         stand_in.replace_with(seed);
         self.done.insert(constant, result);

@@ -13,7 +13,8 @@ pub const COMMON: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/common.bc"))
 
 /// Where two of `libraries` define a name, the earlier one wins.
 pub fn link(module: &Module, libraries: &[&[u8]]) -> Result<(), LlvmError> {
-    let own: HashSet<String> = module.definitions().iter().map(|function| function.name()).collect();
+    let own: HashSet<String> =
+        module.definitions().iter().map(|function| function.name()).collect();
     call_functions_for_remainders(module);
     // The libraries use each other, so go round until none has anything to add.
     let mut next = 0;
@@ -65,7 +66,8 @@ fn is_local(linkage: Linkage) -> bool {
 }
 
 fn redirect(intrinsic: Function, replacement: Function) {
-    for call in intrinsic.calls().into_iter().filter(|call| call.block().function() != replacement) {
+    for call in intrinsic.calls().into_iter().filter(|call| call.block().function() != replacement)
+    {
         let builder = Builder::before(call);
         let mut result = builder.call(replacement, &call.arguments());
         // C++ cannot name the unnamed struct that an intrinsic such as `frexp` returns.

@@ -25,7 +25,8 @@ impl SharedMemory {
             .filter(|global| global.ty().address_space() == Some(address_space::SHARED))
             .filter(|&global| seen.insert(global))
             .partition(|global| global.is_declaration());
-        let alignment = |global: Value| global.alignment().max(layout.alignment(global.value_type()));
+        let alignment =
+            |global: Value| global.alignment().max(layout.alignment(global.value_type()));
         fixed.sort_by_key(|&global| Reverse(alignment(global)));
         let mut static_bytes = 0_u64;
         let place = |global: Value| {

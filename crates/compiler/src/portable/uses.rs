@@ -23,7 +23,8 @@ pub fn callees(function: Function) -> Vec<Function> {
 /// `starts` and everything that they may call, declarations included.
 pub fn reachable_functions(starts: &[Function]) -> Vec<Function> {
     let mut seen = HashSet::new();
-    let mut found: Vec<Function> = starts.iter().copied().filter(|&start| seen.insert(start)).collect();
+    let mut found: Vec<Function> =
+        starts.iter().copied().filter(|&start| seen.insert(start)).collect();
     let mut visited = 0;
     while let Some(&function) = found.get(visited) {
         found.extend(callees(function).into_iter().filter(|&callee| seen.insert(callee)));

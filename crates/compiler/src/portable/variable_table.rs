@@ -13,9 +13,11 @@ pub fn run(module: &Module, variables: &[Variable], address: impl Fn(&Builder, u
     for (index, variable) in variables.iter().enumerate() {
         let Some(global) = module.global(&variable.name) else { continue };
         let space = global.ty().address_space().expect("a global is a pointer");
-        let users: Vec<Value> = global.users().into_iter().filter(|it| it.is_instruction()).collect();
+        let users: Vec<Value> =
+            global.users().into_iter().filter(|it| it.is_instruction()).collect();
         for function in module.definitions() {
-            let mut here = users.iter().filter(|user| user.block().function() == function).peekable();
+            let mut here =
+                users.iter().filter(|user| user.block().function() == function).peekable();
             if here.peek().is_some() {
                 let builder = Builder::at_start(function.entry());
                 let found = builder.cast_address_space(address(&builder, index), space);
