@@ -7,6 +7,7 @@
 mod boundary;
 mod errors;
 mod event;
+mod graph;
 mod memory;
 
 /// What every file of entry points needs.

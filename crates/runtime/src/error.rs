@@ -1,9 +1,11 @@
 //! The union of every area's errors. Each area defines its own beside the code that raises them.
 
 use crate::StartError;
+use crate::capture::CaptureError;
 use crate::context::ContextError;
 use crate::device::DeviceError;
 use crate::event::EventError;
+use crate::graph::GraphError;
 use crate::handle::HandleError;
 use crate::memory::MemoryError;
 
@@ -12,11 +14,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
+    Capture(#[from] CaptureError),
+    #[error(transparent)]
     Context(#[from] ContextError),
     #[error(transparent)]
     Device(#[from] DeviceError),
     #[error(transparent)]
     Event(#[from] EventError),
+    #[error(transparent)]
+    Graph(#[from] GraphError),
     #[error(transparent)]
     Handle(#[from] HandleError),
     #[error(transparent)]

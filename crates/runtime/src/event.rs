@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::capture::{self, EventCapture};
+use crate::capture;
 use crate::device::{Elapsed, Marker, MarkerOptions};
 use crate::handle::{Kind, RawHandle, Resource};
 use crate::{Context, Result, resource};
@@ -24,7 +24,6 @@ pub struct Event {
     context: &'static Context,
     options: MarkerOptions,
     marker: Box<dyn Marker>,
-    pub capture: EventCapture,
 }
 
 resource!(Event, Kind::Event);
@@ -32,8 +31,7 @@ resource!(Event, Kind::Event);
 impl Event {
     pub fn create(context: &'static Context, options: MarkerOptions) -> Result<Arc<Self>> {
         let marker = context.device().create_marker(options)?;
-        let capture = EventCapture::default();
-        Ok(Self::table().insert_with(|handle| Self { handle, context, options, marker, capture }))
+        Ok(Self::table().insert_with(|handle| Self { handle, context, options, marker }))
     }
 
     pub fn handle(&self) -> RawHandle {

@@ -10,6 +10,7 @@ pub mod context;
 pub mod device;
 mod error;
 pub mod event;
+pub mod graph;
 pub mod handle;
 pub mod memory;
 pub mod operation;

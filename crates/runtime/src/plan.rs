@@ -7,18 +7,12 @@ use crate::Operation;
 #[derive(Clone, Default)]
 pub struct Plan {
     operations: Vec<Operation>,
-    /// Where each step's run of `dependencies` ends.
-    ends: Vec<u32>,
-    dependencies: Vec<u32>,
+    edges: Edges,
 }
 
 impl Plan {
     pub fn with_capacity(steps: usize) -> Self {
-        Self {
-            operations: Vec::with_capacity(steps),
-            ends: Vec::with_capacity(steps),
-            dependencies: Vec::with_capacity(steps),
-        }
+        Self { operations: Vec::with_capacity(steps), edges: Edges::default() }
     }
 
     /// Adds a step after the distinct earlier steps `dependencies`, and gives its rank.
@@ -27,12 +21,8 @@ impl Plan {
         operation: Operation,
         dependencies: impl IntoIterator<Item = u32>,
     ) -> u32 {
-        let rank = self.operations.len() as u32;
-        self.dependencies.extend(dependencies);
-        self.ends.push(self.dependencies.len() as u32);
         self.operations.push(operation);
-        debug_assert!(self.dependencies(rank as usize).iter().all(|&earlier| earlier < rank));
-        rank
+        self.edges.push(dependencies)
     }
 
     /// Each step's work, by rank.
@@ -40,12 +30,31 @@ impl Plan {
         &self.operations
     }
 
-    pub fn operations_mut(&mut self) -> &mut [Operation] {
-        &mut self.operations
-    }
-
     /// The steps that must finish before step `rank` starts.
     pub fn dependencies(&self, rank: usize) -> &[u32] {
+        self.edges.of(rank)
+    }
+}
+
+/// The dependencies of ranked steps, in two flat arrays.
+#[derive(Clone, Default)]
+pub(crate) struct Edges {
+    /// Where each step's run of `dependencies` ends.
+    ends: Vec<u32>,
+    dependencies: Vec<u32>,
+}
+
+impl Edges {
+    /// Adds the next step's dependencies, and gives its rank.
+    pub fn push(&mut self, dependencies: impl IntoIterator<Item = u32>) -> u32 {
+        let rank = self.ends.len() as u32;
+        self.dependencies.extend(dependencies);
+        self.ends.push(self.dependencies.len() as u32);
+        debug_assert!(self.of(rank as usize).iter().all(|&earlier| earlier < rank));
+        rank
+    }
+
+    pub fn of(&self, rank: usize) -> &[u32] {
         let start = rank.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.dependencies[start as usize..self.ends[rank] as usize]
     }

@@ -10,9 +10,11 @@ use crate::prelude::*;
 
 fn area(error: &Error) -> &dyn Status {
     match error {
+        Error::Capture(error) => error,
         Error::Context(error) => error,
         Error::Device(error) => error,
         Error::Event(error) => error,
+        Error::Graph(error) => error,
         Error::Handle(error) => error,
         Error::Memory(error) => error,
         Error::Start(error) => error,

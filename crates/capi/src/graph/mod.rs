@@ -1,0 +1,3 @@
+//! Graphs and stream capture.
+
+mod status;
