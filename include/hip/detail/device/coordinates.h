@@ -61,3 +61,11 @@ __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_global_id(unsigned ax
 __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_global_size(unsigned axis);
 __device__ __attribute__((const)) unsigned __ockl_lane_u32();
 }
+
+// Clang would turn these builtins into reads of AMD's dispatch packet, which no device here has.
+#define __builtin_amdgcn_workgroup_size_x() static_cast<unsigned short>(::blockDim.x)
+#define __builtin_amdgcn_workgroup_size_y() static_cast<unsigned short>(::blockDim.y)
+#define __builtin_amdgcn_workgroup_size_z() static_cast<unsigned short>(::blockDim.z)
+#define __builtin_amdgcn_grid_size_x() (::gridDim.x * ::blockDim.x)
+#define __builtin_amdgcn_grid_size_y() (::gridDim.y * ::blockDim.y)
+#define __builtin_amdgcn_grid_size_z() (::gridDim.z * ::blockDim.z)
