@@ -58,9 +58,10 @@ struct __attribute__((may_alias)) HIP_vector_type : HIP_vector_base<T, Rank> {
   __host__ __device__ constexpr explicit HIP_vector_type(U all) noexcept
       : HIP_vector_base<T, Rank>(static_cast<T>(all)) {}
 
-  template <class... Elements, __rosehip::enable_if<(Rank > 1 && sizeof...(Elements) == Rank)> = 0>
-  __host__ __device__ constexpr HIP_vector_type(Elements... elements) noexcept
-      : HIP_vector_base<T, Rank>(static_cast<T>(elements)...) {}
+  template <class First, class... Rest,
+            __rosehip::enable_if<(Rank > 1 && 1 + sizeof...(Rest) == Rank)> = 0>
+  __host__ __device__ constexpr HIP_vector_type(First first, Rest... rest) noexcept
+      : HIP_vector_base<T, Rank>(static_cast<T>(first), static_cast<T>(rest)...) {}
 
   __host__ __device__ T& operator[](__SIZE_TYPE__ index) noexcept {
     return reinterpret_cast<T*>(this)[index];
