@@ -1,6 +1,9 @@
 // HIP's function and variable attributes. To a plain C or C++ compiler they mean nothing.
 #pragma once
 
+// rocThrust takes the attributes away unless it finds this.
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
+
 #include <hip/hip_common.h>
 
 #if defined(__clang__) && defined(__HIP__)
