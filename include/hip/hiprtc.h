@@ -1,7 +1,7 @@
 // Compiling and linking HIP source at run time. Link with -lhiprtc.
 #pragma once
 
-#include <hip/hip_common.h>
+#include <hip/api/base.h>
 #include <hip/linker_types.h>
 #include <stdlib.h>
 
@@ -72,10 +72,7 @@ typedef struct ihiprtcLinkState* hiprtcLinkState;
 #define HIPRTC_JIT_INPUT_SPIRV hipJitInputSpirv
 #define HIPRTC_JIT_NUM_INPUT_TYPES hipJitNumInputTypes
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
+__HIP_BEGIN_API
 
 const char* hiprtcGetErrorString(hiprtcResult result);
 hiprtcResult hiprtcVersion(int* major, int* minor);
@@ -115,7 +112,4 @@ hiprtcResult hiprtcLinkAddData(hiprtcLinkState link, hiprtcJITInputType type, vo
 hiprtcResult hiprtcLinkComplete(hiprtcLinkState link, void** code, size_t* size);
 hiprtcResult hiprtcLinkDestroy(hiprtcLinkState link);
 
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+__HIP_END_API

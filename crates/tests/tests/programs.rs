@@ -8,9 +8,9 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use rosehip_tests::{Outcome, checkout, command};
 
 /// Areas that test the runtime, where the way that kernels are compiled is beside the point.
-const RUNTIME_AREAS: [&str; 10] = [
-    "api", "capture", "context", "device", "event", "graph", "memory", "module", "runtime",
-    "stream",
+const RUNTIME_AREAS: &[&str] = &[
+    "hiprtc", "api", "capture", "context", "device", "event", "graph", "memory", "module",
+    "runtime", "stream",
 ];
 
 /// A device, and a way of compiling for it.

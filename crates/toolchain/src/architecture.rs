@@ -41,6 +41,10 @@ impl Architectures {
             .unwrap_or(DEFAULT_ARCHITECTURE)
     }
 
+    pub fn names_amd(&self) -> bool {
+        !self.amd.is_empty()
+    }
+
     pub fn warp_size(&self) -> u32 {
         if self.wide_warps { 64 } else { native_warp_size(self.chosen()) }
     }

@@ -22,6 +22,8 @@ pub enum Error {
     Setting { name: &'static str, value: String },
     #[error("unknown architecture {0:?}: use gfxNNN, sm_NN, x86-64, x86-64-v3 or x86-64-v4")]
     Architecture(String),
+    #[error("{0}")]
+    Link(String),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -74,3 +74,9 @@ impl FrontEnd<'_> {
         Error::CannotStart { program: self.install.clang(), reason }
     }
 }
+
+/// Quotes any text for C or for the assembler.
+pub fn string_literal(text: &[u8]) -> String {
+    let escaped: String = text.iter().map(|byte| format!("\\{byte:03o}")).collect();
+    format!("\"{escaped}\"")
+}

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use rosehip_toolchain::Pass;
+use rosehip_toolchain::{Pass, Unit};
 
+use super::Build;
 use super::diagnostics::Shown;
 use super::options::{Goal, Source};
-use super::{Build, relocatable};
 
 /// A HIP source on its way through the passes.
-struct Unit<'a> {
+struct Translation<'a> {
     build: &'a Build<'a>,
     source: &'a Source,
     /// Where clang reads the source: standard input is saved, since it is read twice.
@@ -30,23 +30,26 @@ impl<'a> Build<'a> {
         if !source.is_hip() {
             return self.compile_plain(source, output);
         }
-        let mut unit = Unit::new(self, source)?;
+        let mut translation = Translation::new(self, source)?;
         let passes = options.only_pass.map_or(vec![Pass::Device, Pass::Host], |pass| vec![pass]);
         match (options.goal, options.only_pass) {
             (Goal::Checked | Goal::Dependencies, _) => {
-                passes.iter().try_for_each(|&pass| unit.run(pass, &[]))?;
+                passes.iter().try_for_each(|&pass| translation.run(pass, &[]))?;
             }
             (Goal::Preprocessed, _) => {
-                let texts = passes.iter().map(|&pass| unit.capture(pass, &["-E"]));
+                let texts = passes.iter().map(|&pass| translation.capture(pass, &["-E"]));
                 write(output, &texts.collect::<Result<Vec<_>>>()?.concat())?;
             }
             // There is no AMD assembly: the device's assembly language is LLVM's.
             (_, Some(Pass::Device)) => {
-                write(output, &unit.capture(Pass::Device, &[self.goal_flag(), "-emit-llvm"])?)?;
+                write(
+                    output,
+                    &translation.capture(Pass::Device, &[self.goal_flag(), "-emit-llvm"])?,
+                )?;
             }
-            _ => unit.make_host_code(output)?,
+            _ => translation.make_host_code(output)?,
         }
-        unit.write_dependencies()
+        translation.write_dependencies()
     }
 
     /// Links the device code of `sources` into one code object.
@@ -58,9 +61,9 @@ impl<'a> Build<'a> {
                 continue;
             }
             ensure!(source.is_hip(), "{} is not HIP source", source.path.display());
-            let mut unit = Unit::new(self, source)?;
-            bitcode.push(unit.bitcode()?);
-            unit.write_dependencies()?;
+            let mut translation = Translation::new(self, source)?;
+            bitcode.push(translation.bitcode()?);
+            translation.write_dependencies()?;
         }
         write(output, &self.front_end.pack(bitcode)?)
     }
@@ -105,7 +108,7 @@ impl<'a> Build<'a> {
     }
 }
 
-impl<'a> Unit<'a> {
+impl<'a> Translation<'a> {
     fn new(build: &'a Build<'a>, source: &'a Source) -> Result<Self> {
         let mut path = source.path.clone();
         if path == Path::new("-") {
@@ -123,10 +126,11 @@ impl<'a> Unit<'a> {
             let bitcode = self.bitcode()?;
             let file = build.scratch_file(self.source, "co");
             if options.relocatable {
-                fs::write(&file, relocatable::wrap(bitcode, &options.architectures)?)?;
+                fs::write(&file, Unit::new(bitcode, &options.architectures).to_bytes()?)?;
                 let mut embed = OsString::from("-fembed-offload-object=");
                 embed.push(file);
-                flags.extend(["-Xclang".into(), embed]);
+                // With -flto the object would be bitcode, in which the link cannot find the section.
+                flags.extend(["-Xclang".into(), embed, "-fno-lto".into()]);
             } else {
                 fs::write(&file, build.front_end.pack(vec![bitcode])?)?;
                 flags.extend(["-Xclang", "-fcuda-include-gpubinary", "-Xclang"].map(Into::into));

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use rosehip_toolchain::Linker;
 
 use super::options::{Goal, Input};
-use super::relocatable::DeviceCode;
 use super::{Build, clang};
 
 impl Build<'_> {
@@ -54,15 +54,17 @@ impl Build<'_> {
 
     /// Makes the object that holds the linked device code of `files`, if they have any.
     fn link_device_code(&self, files: impl Iterator<Item = PathBuf>) -> Result<Option<PathBuf>> {
-        let mut code = DeviceCode::default();
+        let mut linker = Linker::new(self.options.architectures.clone());
         for file in files {
-            code.add_file(&file).with_context(|| file.display().to_string())?;
+            linker.add_host_input(&file).with_context(|| file.display().to_string())?;
+        }
+        if linker.is_empty() {
+            return Ok(None);
         }
         let [image, assembly, object] = ["co", "s", "o"]
             .map(|extension| self.scratch.path().join("device").with_extension(extension));
-        let Some(linked) = code.link(self.front_end)? else { return Ok(None) };
-        fs::write(&image, linked)?;
-        fs::write(&assembly, code.assembly(&image))?;
+        fs::write(&image, linker.complete()?)?;
+        fs::write(&assembly, linker.host_assembly(&image))?;
         self.run(self.front_end.clang().arg("-c").arg(assembly).arg("-o").arg(&object))?;
         Ok(Some(object))
     }

@@ -3,10 +3,8 @@
 mod clang;
 mod compile;
 mod diagnostics;
-mod flags;
 mod link;
 mod options;
-mod relocatable;
 mod response;
 
 use std::ffi::OsString;

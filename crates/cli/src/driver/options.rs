@@ -6,9 +6,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use rosehip_toolchain::flags::{self, Audience};
 use rosehip_toolchain::{Architectures, Pass};
 
-use super::flags::{self, Audience};
 use super::response;
 
 /// Whose habits to follow where the command line is silent.
