@@ -83,7 +83,7 @@ impl Entry<'_> {
         let labels = names.iter().map(|name| name.to_string().trim_start_matches('_').to_owned());
         let arguments = self.parameters.iter().map(|parameter| parameter.argument(per_thread));
         let (inner, needs_runtime) = (&self.function.sig.ident, self.needs_runtime);
-        let body = quote!(|| #inner(#(#arguments),*));
+        let body = quote!(|| self::#inner(#(#arguments),*));
         let name = symbol.to_string();
         let (output, call) = match &self.function.sig.output {
             ReturnType::Type(_, returned) if is_named(returned, "HipResult") => (

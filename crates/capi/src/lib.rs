@@ -5,10 +5,17 @@
 #![allow(non_upper_case_globals)]
 
 mod boundary;
+mod context;
+mod device;
 mod errors;
 mod event;
 mod graph;
+mod interop;
+mod introspection;
+mod launch;
 mod memory;
+mod module;
+mod stream;
 
 /// What every file of entry points needs.
 mod prelude {

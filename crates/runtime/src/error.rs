@@ -8,6 +8,7 @@ use crate::event::EventError;
 use crate::graph::GraphError;
 use crate::handle::HandleError;
 use crate::memory::MemoryError;
+use crate::module::{LaunchError, ModuleError};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -27,6 +28,10 @@ pub enum Error {
     Handle(#[from] HandleError),
     #[error(transparent)]
     Memory(#[from] MemoryError),
+    #[error(transparent)]
+    Launch(#[from] LaunchError),
+    #[error(transparent)]
+    Module(#[from] ModuleError),
     #[error(transparent)]
     Start(#[from] StartError),
 }

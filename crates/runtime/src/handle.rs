@@ -16,7 +16,6 @@ pub enum Kind {
     Module,
     Function,
     Library,
-    Kernel,
     Link,
     Array,
     MipmappedArray,
@@ -103,6 +102,12 @@ impl<T> Table<T> {
         let object = Arc::new(make(handle));
         self.fill(handle, object.clone());
         object
+    }
+
+    /// Whether a value has the form of this table's handles, which no address has.
+    #[inline]
+    pub fn is_own_kind(&self, handle: RawHandle) -> bool {
+        handle >> (INDEX_BITS + GENERATION_BITS) == self.kind as u64
     }
 
     #[inline]

@@ -13,6 +13,7 @@ pub mod event;
 pub mod graph;
 pub mod handle;
 pub mod memory;
+pub mod module;
 pub mod operation;
 mod plan;
 mod process;

@@ -24,7 +24,9 @@ pub struct Runtime {
 static RUNTIME: OnceLock<Result<Runtime, StartError>> = OnceLock::new();
 
 thread_local! {
-    static CURRENT: Cell<usize> = const { Cell::new(0) };
+    /// The device that the thread has chosen, and the one that it uses until it does.
+    static CHOSEN: Cell<Option<usize>> = const { Cell::new(None) };
+    static PREFERRED: Cell<usize> = const { Cell::new(0) };
 }
 
 impl Runtime {
@@ -65,10 +67,15 @@ impl Context {
     /// The calling thread's device.
     #[inline]
     pub fn current() -> Result<&'static Self> {
-        Self::get(CURRENT.get() as i32)
+        Self::get(CHOSEN.get().unwrap_or_else(|| PREFERRED.get()) as i32)
     }
 
     pub fn make_current(&self) {
-        CURRENT.set(self.ordinal());
+        CHOSEN.set(Some(self.ordinal()));
+    }
+
+    /// Makes this the calling thread's device, unless the thread has chosen one or goes on to.
+    pub fn prefer(&self) {
+        PREFERRED.set(self.ordinal());
     }
 }

@@ -101,6 +101,8 @@ impl<T> Place<T> {
 pub struct In<T>(*const T);
 
 impl<T> In<T> {
+    pub const NULL: Self = Self(std::ptr::null());
+
     /// Wraps a pointer found inside one of the program's structures.
     ///
     /// # Safety

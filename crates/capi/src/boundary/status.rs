@@ -17,6 +17,8 @@ fn area(error: &Error) -> &dyn Status {
         Error::Graph(error) => error,
         Error::Handle(error) => error,
         Error::Memory(error) => error,
+        Error::Launch(error) => error,
+        Error::Module(error) => error,
         Error::Start(error) => error,
     }
 }
@@ -66,6 +68,9 @@ impl Status for EventError {
         match self {
             Self::Untimed | Self::Unrecorded | Self::OtherDevice { .. } => hipErrorInvalidHandle,
             Self::Pending => hipErrorNotReady,
+            Self::Private => hipErrorInvalidConfiguration,
+            Self::OwnProcess => hipErrorInvalidContext,
+            Self::Sharing(_) => hipErrorInvalidValue,
         }
     }
 }
@@ -80,7 +85,6 @@ impl Status for HandleError {
                 hipErrorInvalidHandle
             }
             Kind::Library
-            | Kind::Kernel
             | Kind::Array
             | Kind::MipmappedArray
             | Kind::MemoryPool

@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -24,6 +25,8 @@ enum Action {
         #[arg(allow_hyphen_values = true, value_name = "HIPCC_OPTION")]
         options: Vec<OsString>,
     },
+    /// List the devices that a program would use, and say why any cannot be used
+    Devices,
 }
 
 fn compile_and_run(file: PathBuf) -> Result<()> {
@@ -42,9 +45,16 @@ fn compile_and_run(file: PathBuf) -> Result<()> {
     Err(error).context("cannot run the program")
 }
 
+fn list_devices() -> Result<()> {
+    let survey = rosehip_devices::survey();
+    write!(std::io::stdout(), "{survey}")?;
+    Ok(survey.devices.map(drop)?)
+}
+
 fn main() -> ExitCode {
     let result = match Action::parse() {
         Action::Run { file, .. } => compile_and_run(file),
+        Action::Devices => list_devices(),
     };
     rosehip_cli::finish("rosehip", result)
 }

@@ -141,7 +141,13 @@ impl Array {
         layout.validate()?;
         let allocation = Allocation::new(context, MemoryKind::Device, layout.size())?;
         let (address, is_level) = (allocation.address(), false);
-        Ok(Self::table().insert_with(|handle| Self { handle, layout, allocation, address, is_level }))
+        Ok(Self::table().insert_with(|handle| Self {
+            handle,
+            layout,
+            allocation,
+            address,
+            is_level,
+        }))
     }
 
     /// Waits for the device, and ends the handle's life. A mipmap's level lives as long as the mipmap.

@@ -90,7 +90,8 @@ impl GraphAllocation {
     /// The graph allocation that starts at `address`.
     pub fn find(address: Address) -> Option<Self> {
         let found = Allocation::find(address)?;
-        (found.address() == address && matches!(found.origin, Origin::Graph(_))).then_some(Self(found))
+        (found.address() == address && matches!(found.origin, Origin::Graph(_)))
+            .then_some(Self(found))
     }
 
     pub fn allocation(&self) -> &Arc<Allocation> {

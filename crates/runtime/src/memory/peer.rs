@@ -57,7 +57,8 @@ impl Context {
     }
 
     pub(super) fn disable_all_peers(&self) -> Result<()> {
-        let (contexts, enabled) = (Runtime::get()?.contexts(), self.memory.peers.0.lock().enabled.clone());
+        let (contexts, enabled) =
+            (Runtime::get()?.contexts(), self.memory.peers.0.lock().enabled.clone());
         enabled.into_iter().try_for_each(|peer| self.set_peer_access(&contexts[peer], false))
     }
 }

@@ -212,7 +212,13 @@ impl Fill {
         let Side { region, owner } = place.resolve(extent, Access::ReadWrite)?;
         let retained = owner.ok_or(MemoryError::Unknown(destination.address))?;
         let value = value & (u32::MAX >> (32 - 8 * element_bytes));
-        Ok(Some(Self { destination: region, extent, value, element_bytes, retained: Some(retained) }))
+        Ok(Some(Self {
+            destination: region,
+            extent,
+            value,
+            element_bytes,
+            retained: Some(retained),
+        }))
     }
 
     /// Queues the fill, and waits for it wherever AMD's runtime does.

@@ -23,6 +23,8 @@ pub struct LoadedKernel {
     pub source: KernelSource,
     /// The device's ordinal.
     pub device: usize,
+    /// What the program calls the kernel: its host function, or else its handle.
+    pub identity: usize,
     /// Owns the memory behind `source.variables`.
     pub storage: Retained,
 }

@@ -78,6 +78,18 @@ impl Context {
         own.unwrap_or_else(|_| self.null_stream().cloned())
     }
 
+    /// Whether the device has been given a stream.
+    pub fn is_active(&self) -> bool {
+        self.streams.null.get().is_some() || !self.created_streams().is_empty()
+    }
+
+    /// Whether any live stream has work left.
+    pub(crate) fn is_busy(&self) -> bool {
+        let created = self.created_streams();
+        let mut streams = created.iter().chain(self.streams.null.get());
+        streams.any(|stream| stream.queue.is_idle() == Ok(false))
+    }
+
     /// The streams with a live handle.
     pub fn created_streams(&self) -> Vec<Arc<Stream>> {
         let streams = Stream::table().entries().into_iter().map(|(_, stream)| stream);

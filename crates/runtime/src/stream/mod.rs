@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use implicit::Streams;
+use parking_lot::Mutex;
 
 use crate::capture::{self, StreamCapture};
+use crate::context::WaitStyle;
 use crate::device::Queue;
 use crate::handle::{Kind, RawHandle, Resource};
 use crate::{Context, Operation, Result, resource};
@@ -29,6 +31,15 @@ pub enum Role {
     NonBlocking,
 }
 
+/// What a program has asked of a stream that changes no result. Devices schedule as they see fit.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// The multiprocessors to use, a bit for each. Empty for all.
+    pub multiprocessors: Vec<u32>,
+    /// How the host should wait.
+    pub wait: WaitStyle,
+}
+
 pub struct Stream {
     handle: RawHandle,
     id: u64,
@@ -37,6 +48,7 @@ pub struct Stream {
     priority: i32,
     queue: Box<dyn Queue>,
     order: implicit::Order,
+    pub hints: Mutex<Hints>,
     pub capture: StreamCapture,
 }
 
@@ -60,6 +72,7 @@ impl Stream {
             priority,
             queue: context.device().create_queue(priority)?,
             order: implicit::Order::default(),
+            hints: Mutex::default(),
             capture: StreamCapture::default(),
         })
     }
@@ -110,11 +123,31 @@ impl Stream {
     /// Queues an operation whether or not the stream is capturing.
     #[inline]
     pub fn execute(self: &Arc<Self>, operation: Operation) -> Result<()> {
-        let blocks = matches!(operation, Operation::Kernel(_)) && *LAUNCHES_BLOCK;
+        let is_launch = matches!(operation, Operation::Kernel(_));
+        self.enqueue(operation)?;
+        if is_launch { self.block_if_launches_do() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn enqueue(self: &Arc<Self>, operation: Operation) -> Result<()> {
         self.join_implicitly()?;
+        let for_other_processes = match &operation {
+            Operation::Record(event) => event.announcement()?,
+            Operation::Wait(event) => event.outside_wait()?,
+            _ => None,
+        };
+        if let Some(call) = for_other_processes {
+            self.queue.submit(call)?;
+        }
         self.queue.submit(operation)?;
         self.note_work();
-        if blocks {
+        Ok(())
+    }
+
+    /// Waits for the stream under `HIP_LAUNCH_BLOCKING`.
+    #[inline]
+    pub(crate) fn block_if_launches_do(&self) -> Result<()> {
+        if *LAUNCHES_BLOCK {
             self.queue.synchronize()?;
         }
         Ok(())
@@ -137,6 +170,8 @@ impl Stream {
         for other in self.awaited_streams() {
             other.queue.synchronize()?;
         }
-        Ok(self.queue.synchronize()?)
+        self.queue.synchronize()?;
+        self.context.release_idle_memory();
+        Ok(())
     }
 }
