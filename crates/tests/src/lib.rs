@@ -8,6 +8,12 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+/// A program that prints a kernel's `answer()` and warp size, then the device's warp size and name.
+pub const MAIN: &str = include_str!("main.hip");
+pub const ANSWER: &str = "__device__ int answer() { return 42; }\n";
+/// What [`MAIN`] prints with [`ANSWER`] by default.
+pub const ANSWERED: &str = "42 32 32 gfx1030\n";
+
 /// Only a hang takes this long.
 const TIME_LIMIT_SECONDS: &str = "300";
 
