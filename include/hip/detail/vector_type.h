@@ -69,6 +69,13 @@ struct __attribute__((may_alias)) HIP_vector_type : HIP_vector_base<T, Rank> {
   __host__ __device__ const T& operator[](__SIZE_TYPE__ index) const noexcept {
     return reinterpret_cast<const T*>(this)[index];
   }
+
+#if __HIP_CLANG_ONLY__
+  // Libraries written before HIP 7 reach an element as `data[index]`.
+  __host__ __device__ HIP_vector_type& __get_data() noexcept { return *this; }
+  __host__ __device__ const HIP_vector_type& __get_data() const noexcept { return *this; }
+  __declspec(property(get = __get_data)) HIP_vector_type& data;
+#endif
 };
 
 namespace __rosehip {
