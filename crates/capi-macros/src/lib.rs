@@ -18,6 +18,7 @@ use syn::{Error, FnArg, Ident, ItemFn, Pat, ReturnType, Token, Type, parse_macro
 /// | `spt` | Also exports `NAME_spt` for the first name, whose default stream is the thread's own |
 /// | `without_runtime` | Works where there is no device |
 /// | `unsupported` | Lists the function as one that gives `hipErrorNotSupported` |
+/// | `cpu_only` | Lists it as one that does so on NVIDIA GPUs |
 ///
 /// A `StreamArg` parameter marked `#[default]` is not in the C signature: it is the default stream.
 #[proc_macro_attribute]
@@ -40,17 +41,19 @@ struct Entry<'a> {
     function: &'a ItemFn,
     parameters: Vec<Parameter>,
     needs_runtime: bool,
-    supported: bool,
+    /// On the CPU, and on NVIDIA GPUs.
+    support: [bool; 2],
 }
 
 fn expand(mut words: Vec<Ident>, mut function: ItemFn) -> syn::Result<TokenStream> {
     let mut option = |name: &str| words.extract_if(.., |word| word == name).count() > 0;
     let (spt, needs_runtime) = (option("spt"), !option("without_runtime"));
-    let supported = !option("unsupported");
+    let (supported, cpu_only) = (!option("unsupported"), option("cpu_only"));
+    let support = [supported, supported && !cpu_only];
     let first =
         words.first().ok_or_else(|| Error::new_spanned(&function.sig, "name the export"))?;
     let parameters = function.sig.inputs.iter_mut().map(parameter).collect::<syn::Result<_>>()?;
-    let entry = Entry { function: &function, parameters, needs_runtime, supported };
+    let entry = Entry { function: &function, parameters, needs_runtime, support };
     let plain = words.iter().map(|name| entry.export(name, false));
     let per_thread = spt.then(|| entry.export(&format_ident!("{first}_spt"), true));
     Ok(quote! {
@@ -93,7 +96,7 @@ impl Entry<'_> {
             output => (quote!(#output), quote!(crate::boundary::value_call(#body))),
         };
         let c_name = std::ffi::CString::new(name.clone()).expect("identifiers hold no zero");
-        let (summary, supported) = (self.summary(), self.supported);
+        let (summary, support) = (self.summary(), self.support);
         quote! {
             #[unsafe(no_mangle)]
             #[allow(non_snake_case, unsafe_op_in_unsafe_fn, clippy::too_many_arguments)]
@@ -112,7 +115,7 @@ impl Entry<'_> {
                     description: crate::boundary::Description {
                         module: module_path!(),
                         summary: #summary,
-                        supported: #supported,
+                        support: [#(#support),*],
                         parameter_sizes: &[#(size_of::<#types>()),*],
                     },
                 };

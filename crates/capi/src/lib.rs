@@ -15,6 +15,8 @@ mod introspection;
 mod launch;
 mod memory;
 mod module;
+#[cfg(test)]
+mod reference;
 mod stream;
 
 /// What every file of entry points needs.

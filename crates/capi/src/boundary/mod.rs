@@ -32,7 +32,8 @@ pub struct Export {
 pub struct Description {
     pub module: &'static str,
     pub summary: &'static str,
-    pub supported: bool,
+    /// Whether it works on the CPU, and on NVIDIA GPUs.
+    pub support: [bool; 2],
     pub parameter_sizes: &'static [usize],
 }
 

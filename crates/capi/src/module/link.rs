@@ -3,22 +3,24 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rosehip_object::Job;
 use rosehip_runtime::handle::Kind;
 use rosehip_runtime::module::Architecture;
-use rosehip_toolchain::{Compiler, Install};
+use rosehip_toolchain::{Architectures, Linker};
 
 use super::image::path_of;
 use crate::prelude::*;
 
-#[derive(Default)]
 struct Link {
-    inputs: Mutex<Vec<Vec<u8>>>,
+    linker: Mutex<Linker>,
     /// Every result so far, since the program may use each until it destroys the link.
     outputs: Mutex<Vec<Vec<u8>>>,
 }
 
 rosehip_runtime::resource!(Link, Kind::Link);
+
+fn failed(reason: impl std::fmt::Display + 'static) -> Failure {
+    Failure::new(hipErrorInvalidConfiguration, reason)
+}
 
 /// Only the options that pass flags to AMD's code generator are HIP's own, and they do not apply.
 fn check_options(count: c_uint, options: In<hipJitOption>, values: In<*mut c_void>) -> HipResult {
@@ -30,7 +32,9 @@ fn check_options(count: c_uint, options: In<hipJitOption>, values: In<*mut c_voi
 
 fn check_input(kind: hipJitInputType) -> HipResult {
     match kind {
-        hipJitInputType::hipJitInputLLVMBitcode => Ok(()),
+        hipJitInputType::hipJitInputLLVMBitcode
+        | hipJitInputType::hipJitInputLLVMBundledBitcode
+        | hipJitInputType::hipJitInputLLVMArchivesOfBundledBitcode => Ok(()),
         hipJitInputType::hipJitInputSpirv => {
             Err(Failure::new(hipErrorNotSupported, "rosehip links LLVM bitcode, not SPIR-V"))
         }
@@ -47,11 +51,16 @@ fn create(
     link: Out<Handle<Link>>,
 ) -> HipResult {
     check_options(option_count, options, values)?;
-    link.required()?.write(Handle::insert(Arc::default()));
+    let (link, Architecture { name, warp_size }) = (link.required()?, Architecture::of_program());
+    let mut architectures = Architectures::default();
+    architectures.add(name).map_err(failed)?;
+    architectures.wide_warps = warp_size == 64;
+    let linker = Mutex::new(Linker::new(architectures));
+    link.write(Handle::insert(Arc::new(Link { linker, outputs: Mutex::default() })));
     Ok(())
 }
 
-/// Adds LLVM bitcode, such as hiprtc's, to a link. SPIR-V is not supported.
+/// Adds hiprtc's bitcode, or an `-fgpu-rdc` object or archive, to a link. SPIR-V is not supported.
 #[hip_api(hipLinkAddData)]
 fn add_data(
     link: Handle<Link>,
@@ -66,8 +75,7 @@ fn add_data(
     require(!data.is_null() && size > 0, hipErrorInvalidImage, "the input is empty")?;
     check_input(kind)?;
     check_options(option_count, options, values)?;
-    link.get()?.inputs.lock().push(data.slice(size)?.to_vec());
-    Ok(())
+    link.get()?.linker.lock().add(data.slice(size)?).map_err(failed)
 }
 
 /// As `hipLinkAddData`, from a file.
@@ -83,22 +91,16 @@ fn add_file(
     let (link, path) = (link.get()?, path_of(path)?);
     check_input(kind)?;
     check_options(option_count, options, values)?;
-    let unreadable =
-        |error| Failure::new(hipErrorInvalidConfiguration, format!("{}: {error}", path.display()));
-    link.inputs.lock().push(std::fs::read(&path).map_err(unreadable)?);
-    Ok(())
+    let data =
+        std::fs::read(&path).map_err(|error| failed(format!("{}: {error}", path.display())))?;
+    link.linker.lock().add(&data).map_err(failed)
 }
 
 /// Links the inputs into a code object, which lives as long as the link.
 #[hip_api(hipLinkComplete)]
 fn complete(link: Handle<Link>, image: Out<*const u8>, size: Out<usize>) -> HipResult {
     let (image, size, link) = (image.required()?, size.required()?, link.get().map_err(invalid)?);
-    let bitcode: Vec<_> = link.inputs.lock().iter().map(|input| input.clone().into()).collect();
-    require(!bitcode.is_empty(), hipErrorInvalidConfiguration, "the link has no inputs")?;
-    let Architecture { name, warp_size } = Architecture::of_program();
-    let job = Job::Pack { bitcode, architecture: name.into(), warp_size, finish: Vec::new() };
-    let object = Install::current().and_then(Compiler::of).and_then(|compiler| compiler.run(&job));
-    let object = object.map_err(|error| Failure::new(hipErrorInvalidConfiguration, error))?;
+    let object = link.linker.lock().complete().map_err(failed)?;
     image.write(object.as_ptr());
     size.write(object.len());
     link.outputs.lock().push(object);
