@@ -1,4 +1,6 @@
+// FLAGS: -lhiprtc
 #include <hip/hip_ext.h>
+#include <hip/hiprtc.h>
 #include <sys/mman.h>
 
 #include "gate.h"
@@ -189,4 +191,44 @@ TEST(a_library_lists_and_launches_its_kernels) {
     CHECK_EQ(sample.take(), 8 * contribution);
     CHECK_STATUS(hipKernelGetName(&name, kernel), hipErrorInvalidHandle);
   }
+}
+
+static std::string bitcode_of(const char* source) {
+  hiprtcProgram program;
+  const char* option = "-fgpu-rdc";
+  size_t size;
+  CHECK_EQ(hiprtcCreateProgram(&program, source, "unit.hip", 0, nullptr, nullptr), HIPRTC_SUCCESS);
+  CHECK_EQ(hiprtcCompileProgram(program, 1, &option), HIPRTC_SUCCESS);
+  CHECK_EQ(hiprtcGetBitcodeSize(program, &size), HIPRTC_SUCCESS);
+  std::string bitcode(size, 0);
+  CHECK_EQ(hiprtcGetBitcode(program, bitcode.data()), HIPRTC_SUCCESS);
+  hiprtcDestroyProgram(&program);
+  return bitcode;
+}
+
+TEST(bitcode_links_into_a_module) {
+  std::string caller = bitcode_of(
+      "__device__ int answer();"
+      "extern \"C\" __global__ void ask(char, int* out) { out[1] = answer(); }");
+  const std::string callee = bitcode_of("__device__ int answer() { return 42; }");
+  FILE* file = tmpfile();
+  CHECK(fwrite(callee.data(), callee.size(), 1, file) == 1 && fflush(file) == 0);
+  const std::string path = "/proc/self/fd/" + std::to_string(fileno(file));
+  const hipJitInputType bitcode = hipJitInputLLVMBitcode;
+  hipLinkState_t link;
+  void* object;
+  size_t size;
+  CHECK_HIP(hipLinkCreate(0, nullptr, nullptr, &link));
+  CHECK_STATUS(hipLinkAddFile(link, hipJitInputPtx, path.c_str(), 0, 0, 0), hipErrorInvalidValue);
+  CHECK_HIP(hipLinkAddData(link, bitcode, caller.data(), caller.size(), "caller", 0, 0, 0));
+  CHECK_HIP(hipLinkAddFile(link, bitcode, path.c_str(), 0, 0, 0));
+  CHECK_HIP(hipLinkComplete(link, &object, &size));
+  hipModule_t module;
+  hipFunction_t ask;
+  CHECK_HIP(hipModuleLoadData(&module, object));
+  CHECK_HIP(hipLinkDestroy(link));
+  CHECK_HIP(hipModuleGetFunction(&ask, module, "ask"));
+  CHECK_EQ(Sample().run(ask), 42);
+  CHECK_HIP(hipModuleUnload(module));
+  fclose(file);
 }
