@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use rosehip_object::CpuTarget;
 use rosehip_runtime::device::{
-    Device, DeviceError, DeviceResult, Executable, KernelCode, KernelSource, Limit, Marker,
+    Device, DeviceError, DeviceResult, Executable, KernelCode, KernelSource, Limit, Mapper, Marker,
     MarkerOptions, MemoryInfo, MemoryKind, Properties, Queue,
 };
 use rosehip_runtime::{Address, Plan};
@@ -28,7 +28,9 @@ const MAX_STACK_BYTES: usize = 256 << 10;
 pub fn devices(count: usize) -> Result<Vec<Box<dyn Device>>, SettingError> {
     let settings = Settings::from_environment()?;
     Workers::set_up(settings.workers);
-    Ok((0..count).map(|index| Box::new(CpuDevice::new(index as u32, settings)) as _).collect())
+    Ok((0..count)
+        .map(|index| Box::new(CpuDevice::new(index as u32, count, settings)) as _)
+        .collect())
 }
 
 struct CpuDevice {
@@ -41,9 +43,9 @@ struct CpuDevice {
 }
 
 impl CpuDevice {
-    fn new(index: u32, settings: Settings) -> Self {
-        let memory = Memory::new();
-        let total_memory = memory.info().total;
+    fn new(index: u32, count: usize, settings: Settings) -> Self {
+        let memory = Memory::new(count);
+        let total_memory = memory.total();
         let clock_khz = processor::ticks_per_microsecond() as u32 * 1000;
         let uuid = format!("c0de{index:012x}").into_bytes().try_into().expect("sixteen digits");
         let properties = Properties {
@@ -79,22 +81,26 @@ impl Device for CpuDevice {
         &self.properties
     }
 
-    fn allocate(&self, _kind: MemoryKind, size: usize) -> DeviceResult<Address> {
-        self.memory.allocate(size)
+    fn allocate(&self, kind: MemoryKind, size: usize) -> DeviceResult<Address> {
+        self.memory.allocate(kind, size)
     }
 
-    fn free(&self, _kind: MemoryKind, address: Address, size: usize) {
-        self.memory.free(address, size);
+    fn free(&self, _kind: MemoryKind, address: Address, _size: usize) {
+        self.memory.free(address);
     }
 
-    fn register_host(&self, address: Address, _size: usize) -> DeviceResult<Address> {
-        Ok(address)
+    fn register_host(&self, address: Address, size: usize) -> DeviceResult<Address> {
+        self.memory.register(address, size)
     }
 
     fn unregister_host(&self, _address: Address) {}
 
     fn memory_info(&self) -> DeviceResult<MemoryInfo> {
         Ok(self.memory.info())
+    }
+
+    fn mapper(&self) -> DeviceResult<&dyn Mapper> {
+        Ok(&self.memory)
     }
 
     fn write(&self, destination: Address, bytes: &[u8]) -> DeviceResult<()> {

@@ -1,6 +1,26 @@
 //! Memory: allocation, copies and fills, arrays, pools, virtual memory, sharing and peers.
 
+mod allocate;
+mod array;
+mod array_copy;
+mod batch;
+mod copy;
+mod describe;
+mod fill;
+mod ipc;
+mod managed;
+mod peer;
+mod pointer;
+mod pool;
+mod symbol;
+mod virtual_memory;
+
+pub use array::{channels_of, driver_format_of, format_from_channels, format_from_driver};
+pub use describe::{copy_from_driver, copy_from_parms, driver_of_copy, linear_copy, parms_of_copy};
+pub use fill::{fill_from_params, params_of_fill};
+pub use pool::access_list;
 use rosehip_runtime::memory::MemoryError;
+pub use symbol::{copy_from_symbol, copy_to_symbol};
 
 use crate::prelude::*;
 

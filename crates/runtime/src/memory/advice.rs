@@ -63,7 +63,7 @@ impl Pages {
     }
 
     /// Where kernels reach pageable memory, it takes hints as managed memory does.
-    fn check_managed(&self, context: &Context) -> Result<(), MemoryError> {
+    pub fn check_managed(&self, context: &Context) -> Result<(), MemoryError> {
         match self.residence() {
             Residence::Managed => Ok(()),
             Residence::Pageable if context.properties().reaches_pageable_memory => Ok(()),

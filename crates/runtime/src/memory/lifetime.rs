@@ -49,10 +49,11 @@ fn freeable(address: Address) -> Result<Arc<Allocation>, MemoryError> {
     Ok(allocation)
 }
 
-/// Waits for the device, and frees. The memory is freed even if a kernel has faulted.
+/// Frees, even if a kernel has faulted. As in HIP 7, this first waits for the device unless the
+/// memory is a pool's.
 pub fn free(address: Address) -> Result<()> {
     let allocation = freeable(address)?;
-    let waited = wait_for_users(&allocation);
+    let waited = if allocation.pool().is_some() { Ok(()) } else { wait_for_users(&allocation) };
     release(&allocation)?;
     allocation.context().release_idle_memory();
     waited

@@ -60,6 +60,13 @@ impl Place {
         Self::Linear(Strided { address, pitch, rows: 0 }, Position::default())
     }
 
+    pub fn array(&self) -> Option<&Array> {
+        match self {
+            Self::Array(array, _) => Some(array),
+            Self::Linear(..) => None,
+        }
+    }
+
     /// The box of `extent`, which is not empty, and the allocation that holds it.
     #[inline]
     fn resolve(&self, extent: Extent, access: Access) -> Result<Side, MemoryError> {
