@@ -38,4 +38,13 @@ void hipExtLaunchKernelGGL(void (*kernel)(Parameters...), const dim3& grid, cons
   };
   rosehip::KernelArguments<Parameters...>::pass_to(launch, arguments...);
 }
+
+// For the bare name of a kernel template, which the types of the arguments then instantiate.
+template <class... Arguments, class Kernel = void (*)(Arguments...)>
+void hipExtLaunchKernelGGL(Kernel kernel, const dim3& grid, const dim3& block,
+                           uint32_t shared_bytes, hipStream_t stream, hipEvent_t start,
+                           hipEvent_t stop, uint32_t flags, Arguments... arguments) {
+  hipExtLaunchKernelGGL(+kernel, grid, block, shared_bytes, stream, start, stop, flags,
+                        arguments...);
+}
 #endif
