@@ -51,3 +51,13 @@
 // How these headers declare their own small functions: for kernels alone, and for any code.
 #define __ROSEHIP_DEVICE __device__ __forceinline__
 #define __ROSEHIP_ANYWHERE __host__ __device__ __forceinline__
+
+// Fixed-width integers that need no standard library.
+typedef signed char __hip_int8_t;
+typedef short __hip_int16_t;
+typedef int __hip_int32_t;
+typedef long long __hip_int64_t;
+typedef unsigned char __hip_uint8_t;
+typedef unsigned short __hip_uint16_t;
+typedef unsigned int __hip_uint32_t;
+typedef unsigned long long __hip_uint64_t;

@@ -3,15 +3,6 @@
 
 #include <hip/host_defines.h>
 
-typedef __INT8_TYPE__ __hip_int8_t;
-typedef __INT16_TYPE__ __hip_int16_t;
-typedef __INT32_TYPE__ __hip_int32_t;
-typedef long long __hip_int64_t;
-typedef __UINT8_TYPE__ __hip_uint8_t;
-typedef __UINT16_TYPE__ __hip_uint16_t;
-typedef __UINT32_TYPE__ __hip_uint32_t;
-typedef unsigned long long __hip_uint64_t;
-
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
 typedef unsigned char uchar;
