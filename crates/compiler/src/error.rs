@@ -12,6 +12,11 @@ pub enum CompileError {
     Unsupported { construct: String, place: String },
     #[error("undefined device symbol {0} (if another source file defines it, use -fgpu-rdc)")]
     Undefined(String),
+    #[error(
+        "maths on NVIDIA GPUs needs NVIDIA's libdevice, which {0}. Install a CUDA toolkit or run \
+         `pip install nvidia-nvvm`, or set ROSEHIP_LIBDEVICE to the path of libdevice.10.bc"
+    )]
+    NoLibdevice(String),
     #[error("the linker failed: {0}")]
     Linker(String),
     #[error(transparent)]

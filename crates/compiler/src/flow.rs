@@ -117,6 +117,11 @@ impl Flow {
         self.blocks.iter().flat_map(|block| block.instructions())
     }
 
+    /// The blocks that dominate `block`, nearest first, without itself.
+    pub fn dominators(&self, block: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.dominator[block], |&block| self.dominator[block])
+    }
+
     pub fn dominates(&self, earlier: usize, later: usize) -> bool {
         std::iter::successors(Some(later), |&block| self.dominator[block]).any(|it| it == earlier)
     }

@@ -5,6 +5,7 @@ pub mod cpu;
 mod error;
 pub mod flow;
 pub mod llvm;
+pub mod nvidia;
 pub mod pack;
 pub mod portable;
 
@@ -37,7 +38,7 @@ fn compile_kernel(
     let kernel = contents.kernels.get(index as usize).ok_or(CompileError::NoSuchKernel(index))?;
     let code = match target {
         Target::Cpu(cpu) => cpu::compile(contents, kernel, cpu),
-        Target::Nvidia(_) => Err(CompileError::unsupported("an NVIDIA target", None)),
+        Target::Nvidia(nvidia) => nvidia::compile(contents, kernel, nvidia),
     };
     code.map_err(|cause| CompileError::InKernel { name: kernel.name.clone(), cause: cause.into() })
 }

@@ -44,7 +44,7 @@ class Window {
   }
 
   // Writes the text, its terminator, and zeros up to a whole word.
-  __attribute__((device, noinline)) void text(const char* text, u32 limit = ~0u) {
+  __attribute__((device)) void text(const char* text, u32 limit = ~0u) {
     u64 packed = 0;
     for (u32 shift = 0; limit-- && *text; ++text) {
       packed |= u64(static_cast<unsigned char>(*text)) << shift;
@@ -111,8 +111,8 @@ INTERNAL void send_and_wait(Slot& slot, u32 lanes, bool has_more) {
 }
 
 // The lanes print together, so that their lines come out in order.
-static __attribute__((device, noinline)) int print_together(u32 members, const char* format,
-                                                            const u64* arguments, u32 count) {
+static __attribute__((device, cold)) int print_together(u32 members, const char* format,
+                                                        const u64* arguments, u32 count) {
   const u32 lanes = ptx::ballot(members, true), leader = __builtin_ctz(lanes);
   const bool leads = ptx::lane() == leader;
   const u32 index = ptx::shuffle(lanes, leads ? lock_a_slot() : 0, leader, 31);
@@ -132,17 +132,14 @@ static __attribute__((device, noinline)) int print_together(u32 members, const c
   return format ? reply : -1;
 }
 
-// The `lock_step` pass fills in the first argument, and knows that lanes need not wait for each
-// other here: a lane may print while it holds a lock that its neighbours want.
-DEVICE u32 __rosehip_warp_company();
-
 DEVICE int __rosehip_print(const char* format, const u64* arguments, u32 count) {
   return print_together(__rosehip_warp_company(), format, arguments, count);
 }
 
 // The host reads the message once it sees the trap. Only the first failure is reported.
-DEVICE __attribute__((noinline, noreturn, cold)) void __rosehip_assert_failed(
-    const char* condition, const char* file, u32 line, const char* function) {
+DEVICE __attribute__((noreturn, cold)) void __rosehip_assert_failed(const char* condition,
+                                                                    const char* file, u32 line,
+                                                                    const char* function) {
   while (!try_lock(&__rosehip_mailbox_locks()->assertion)) ptx::sleep(1000);
   Window window(__rosehip_mailbox()->assertion, 0, assertion_words);
   window.word(line);

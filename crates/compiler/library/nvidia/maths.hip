@@ -129,6 +129,11 @@ ROUNDED(BINARY, div, fdiv, ddiv)
 ROUNDED(UNARY, sqrt, fsqrt, dsqrt)
 ROUNDED(TERNARY, fma, fmaf, fma)
 
+REPLACE("frem.f32", float, remainder_f32, (float x, float y)) { return __nv_fmodf(x, y); }
+REPLACE("frem.f64", double, remainder_f64, (double x, double y)) { return __nv_fmod(x, y); }
+REPLACE("llvm.powi.f32.i32", float, powi_f32, (float x, int n)) { return __nv_powif(x, n); }
+REPLACE("llvm.powi.f64.i32", double, powi_f64, (double x, int n)) { return __nv_powi(x, n); }
+
 // What follows needs no libdevice.
 constexpr float two_pi = 0x1.921fb6p+2f, log2_of_e = 0x1.715476p+0f, log2_of_ten = 0x1.a934f0p+1f;
 

@@ -51,8 +51,10 @@ DEVICE double rsqrt_approx_f64(double) __asm__("llvm.nvvm.rsqrt.approx.d");
 
 }  // namespace ptx
 
-// The `lock_step` pass replaces these two. The first gives the lanes that AMD's hardware would run
-// together here, for the operand of a `.sync` instruction: it may also name lanes that have exited
-// or never existed. The second gives the lanes of the warp that exist.
+// The `lock_step` pass replaces these three.
+// The lanes that AMD's hardware would run together here, and perhaps lanes that do not exist.
 DEVICE u32 __rosehip_warp_members();
+// The same, unless this lane may hold a lock that they want: then the lanes that happen to be here.
+DEVICE u32 __rosehip_warp_company();
+// Removes the lanes that do not exist from either.
 DEVICE __attribute__((const)) u32 __rosehip_warp_lanes();

@@ -17,7 +17,11 @@ DEVICE u32 __rosehip_grid_dim(u32 axis) {
   return axis == 0 ? ptx::nctaid_x() : axis == 1 ? ptx::nctaid_y() : ptx::nctaid_z();
 }
 
-DEVICE u32 __rosehip_lane_id() { return ptx::lane(); }
+DEVICE u32 __rosehip_lane_id() {
+  if (__builtin_amdgcn_wavefrontsize() == 32) return ptx::lane();
+  return (ptx::tid_x() + ptx::ntid_x() * (ptx::tid_y() + ptx::ntid_y() * ptx::tid_z())) % 64;
+}
+
 DEVICE u32 __rosehip_dynamic_shared_bytes() { return ptx::dynamic_shared_bytes(); }
 DEVICE u32 __rosehip_barrier_count(bool vote) { return ptx::barrier_count(0, vote); }
 

@@ -232,6 +232,24 @@ impl Builder {
         self.call(self.module().declare(name, Type::function(result, &parameters)), arguments)
     }
 
+    /// Runs assembly that has side effects.
+    pub fn assembly(&self, text: &str, constraints: &str, result: Type, inputs: &[Value]) -> Value {
+        let parameters: Vec<Type> = inputs.iter().map(|input| input.ty()).collect();
+        let signature = Type::function(result, &parameters);
+        let assembly = llvm!(LLVMGetInlineAsm(
+            signature.0,
+            text.as_ptr().cast(),
+            text.len(),
+            constraints.as_ptr().cast(),
+            constraints.len(),
+            1,
+            0,
+            llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT,
+            0
+        ));
+        self.call_pointer(signature, Value(assembly), inputs)
+    }
+
     pub fn intrinsic(&self, name: &str, overloads: &[Type], arguments: &[Value]) -> Value {
         self.call(self.module().intrinsic(name, overloads), arguments)
     }

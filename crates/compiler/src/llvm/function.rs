@@ -99,6 +99,17 @@ impl Function {
         self.add_attribute_at(parameter as u32 + 1, name, value);
     }
 
+    pub fn add_parameter_type(self, parameter: usize, name: &str, ty: Type) {
+        let attribute = llvm!(LLVMCreateTypeAttribute(context(), attribute_kind(name), ty.0));
+        llvm!(LLVMAddAttributeAtIndex(self.0.0, parameter as u32 + 1, attribute));
+    }
+
+    /// Says that calls have effects, but on no memory that the program can name.
+    pub fn set_touches_only_hidden_state(self) {
+        const INACCESSIBLE_MEMORY_READ_WRITE: u64 = 0b11 << 2;
+        self.add_attribute_at(FUNCTION, "memory", INACCESSIBLE_MEMORY_READ_WRITE);
+    }
+
     /// The number that a parameter's attribute carries, as `align` does.
     pub fn parameter_number(self, parameter: usize, name: &str) -> Option<u64> {
         let attribute = self.attribute(parameter as u32 + 1, name)?;

@@ -75,6 +75,18 @@ impl Value {
         llvm!(LLVMRemoveCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, kind));
     }
 
+    /// Copies the attributes of each argument from a call with as many.
+    pub fn copy_call_attributes_from(self, other: Value) {
+        for place in 1..=llvm!(LLVMGetNumArgOperands(other.0)) {
+            let count = llvm!(LLVMGetCallSiteAttributeCount(other.0, place));
+            let mut attributes = vec![std::ptr::null_mut(); count as usize];
+            llvm!(LLVMGetCallSiteAttributes(other.0, place, attributes.as_mut_ptr()));
+            for attribute in attributes {
+                llvm!(LLVMAddCallSiteAttribute(self.0, place, attribute));
+            }
+        }
+    }
+
     /// A phi's inputs.
     pub fn incoming(self) -> Vec<(Value, Block)> {
         let input = |index| {

@@ -104,17 +104,10 @@ impl Module {
 
     /// Runs a pipeline written as for `opt -passes`.
     pub fn run_passes(&self, pipeline: &str, machine: &Machine) -> Result<(), LlvmError> {
-        let options = llvm!(LLVMCreatePassBuilderOptions());
         let pipeline = c_string(pipeline);
-        let error = llvm!(LLVMRunPasses(self.0, pipeline.as_ptr(), machine.0, options));
-        llvm!(LLVMDisposePassBuilderOptions(options));
-        if error.is_null() {
-            return outcome(0);
-        }
-        let message = llvm!(LLVMGetErrorMessage(error));
-        let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
-        llvm!(LLVMDisposeErrorMessage(message));
-        Err(LlvmError(text))
+        with_pass_options(|options| {
+            llvm!(LLVMRunPasses(self.0, pipeline.as_ptr(), machine.0, options))
+        })
     }
 
     /// A copy of the present layout, which outlasts retargeting.
@@ -191,6 +184,31 @@ impl Module {
         let (types, count) = (array(overloads), overloads.len());
         Function(Value(llvm!(LLVMGetIntrinsicDeclaration(self.0, id, types, count))))
     }
+}
+
+impl Function {
+    /// Runs a pipeline of function passes on this function alone.
+    pub fn run_passes(self, pipeline: &str, machine: &Machine) -> Result<(), LlvmError> {
+        let pipeline = c_string(pipeline);
+        with_pass_options(|options| {
+            llvm!(LLVMRunPassesOnFunction(self.0.0, pipeline.as_ptr(), machine.0, options))
+        })
+    }
+}
+
+fn with_pass_options(
+    run: impl FnOnce(LLVMPassBuilderOptionsRef) -> llvm_sys::error::LLVMErrorRef,
+) -> Result<(), LlvmError> {
+    let options = llvm!(LLVMCreatePassBuilderOptions());
+    let error = run(options);
+    llvm!(LLVMDisposePassBuilderOptions(options));
+    if error.is_null() {
+        return outcome(0);
+    }
+    let message = llvm!(LLVMGetErrorMessage(error));
+    let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
+    llvm!(LLVMDisposeErrorMessage(message));
+    Err(LlvmError(text))
 }
 
 impl fmt::Display for Module {

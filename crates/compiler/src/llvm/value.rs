@@ -147,6 +147,10 @@ impl Value {
         llvm!(LLVMIsExternallyInitialized(self.0)) != 0
     }
 
+    pub fn set_externally_initialized(self) {
+        llvm!(LLVMSetExternallyInitialized(self.0, 1));
+    }
+
     pub fn erase_global(self) {
         llvm!(LLVMDeleteGlobal(self.0));
     }

@@ -1,0 +1,19 @@
+//! The NVIDIA device: executes what the runtime has validated, through the CUDA driver API.
+//!
+//! The driver is loaded at run time, so building needs nothing of NVIDIA's.
+
+mod builtin;
+mod command;
+mod device;
+mod discover;
+mod driver;
+mod gpu;
+mod graph;
+mod kernel;
+mod mailbox;
+mod marker;
+mod queue;
+mod retire;
+mod transfer;
+
+pub use discover::{Unusable, devices};
