@@ -67,7 +67,7 @@ fn setting(name: &str) -> Option<String> {
 }
 
 fn gpus() -> Result<Devices, String> {
-    Ok(Vec::new())
+    rosehip_nvidia::devices().map_err(|reason| reason.to_string())
 }
 
 fn cpus() -> Result<Devices, StartError> {

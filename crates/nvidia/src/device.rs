@@ -1,28 +1,45 @@
 //! The runtime's [`Device`] interface over one GPU.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rosehip_runtime::device::*;
-use rosehip_runtime::{Address, Plan};
+use rosehip_runtime::{Address, Plan, Runtime};
 
 use crate::driver::*;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Lazy};
 use crate::graph::Graph;
 use crate::kernel::Kernel;
+use crate::mapping::AddressSpace;
 use crate::marker::Event;
 use crate::queue::NvidiaQueue;
 
 pub struct NvidiaDevice {
     gpu: &'static Gpu,
+    address_space: Lazy<AddressSpace>,
     /// What each limit that the program has set was before that.
     original_limits: Mutex<Vec<(Limit, usize)>>,
 }
 
 impl NvidiaDevice {
     pub fn new(gpu: &'static Gpu) -> Self {
-        Self { gpu, original_limits: Mutex::default() }
+        Self { gpu, address_space: Lazy::default(), original_limits: Mutex::default() }
+    }
+}
+
+/// The GPUs that the program sees, by ordinal.
+pub fn gpus() -> impl Iterator<Item = &'static Gpu> {
+    let contexts = Runtime::get().map(Runtime::contexts).unwrap_or_default();
+    contexts.iter().map(|context| own::<NvidiaDevice>(context.device()).gpu)
+}
+
+pub fn driver_device(location: Location) -> CUdevice {
+    const HOST: CUdevice = -1;
+    match location {
+        Location::Host => HOST,
+        Location::Device(ordinal) => gpus().nth(ordinal).expect("ordinals are checked").device,
     }
 }
 
@@ -94,6 +111,40 @@ impl Device for NvidiaDevice {
         // SAFETY: the call writes its two outputs.
         self.gpu.call(|| unsafe { cuMemGetInfo_v2(&mut info.free, &mut info.total) })?;
         Ok(info)
+    }
+
+    fn mapper(&self) -> DeviceResult<&dyn Mapper> {
+        Ok(self.address_space.get_or_make(|| AddressSpace::of(self.gpu))?)
+    }
+
+    fn advise(&self, managed: Range<Address>, advice: Advice) -> DeviceResult<()> {
+        use CUmem_advise_enum::*;
+        let (advice, location) = match advice {
+            Advice::ReadMostly(true) => (CU_MEM_ADVISE_SET_READ_MOSTLY, None),
+            Advice::ReadMostly(false) => (CU_MEM_ADVISE_UNSET_READ_MOSTLY, None),
+            Advice::PreferredLocation(None) => (CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION, None),
+            Advice::PreferredLocation(place) => (CU_MEM_ADVISE_SET_PREFERRED_LOCATION, place),
+            Advice::AccessedBy(user, true) => (CU_MEM_ADVISE_SET_ACCESSED_BY, Some(user)),
+            Advice::AccessedBy(user, false) => (CU_MEM_ADVISE_UNSET_ACCESSED_BY, Some(user)),
+            // It permits weaker coherence, which NVIDIA's managed memory has no use for.
+            Advice::CoarseGrain(_) => return Ok(()),
+        };
+        let device = location.map_or(self.gpu.device, driver_device);
+        // SAFETY: the range is managed memory.
+        self.gpu
+            .call(|| unsafe { cuMemAdvise(managed.start as u64, managed.len(), advice, device) })
+    }
+
+    fn can_access_peer(&self, peer: &dyn Device) -> bool {
+        self.gpu.can_reach(own::<Self>(peer).gpu)
+    }
+
+    fn set_peer_access(&self, peer: &dyn Device, enabled: bool) -> DeviceResult<()> {
+        let peer = own::<Self>(peer).gpu.context()?;
+        // SAFETY: a context is never released.
+        self.gpu.call(|| unsafe {
+            if enabled { cuCtxEnablePeerAccess(peer, 0) } else { cuCtxDisablePeerAccess(peer) }
+        })
     }
 
     fn write(&self, destination: Address, bytes: &[u8]) -> DeviceResult<()> {

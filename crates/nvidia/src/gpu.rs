@@ -52,6 +52,14 @@ impl Gpu {
         self.context.get().is_some()
     }
 
+    /// Whether this GPU can use the memory of `owner`, which may be itself.
+    pub fn can_reach(&self, owner: &Self) -> bool {
+        // SAFETY: the call writes its one output.
+        let is_peer =
+            || unsafe { output(|out| cuDeviceCanAccessPeer(out, self.device, owner.device)) };
+        self.device == owner.device || is_peer() == Ok(1)
+    }
+
     /// Runs driver calls with this GPU current on the calling thread.
     #[inline]
     pub fn run<T>(&self, calls: impl FnOnce() -> DeviceResult<T>) -> DeviceResult<T> {

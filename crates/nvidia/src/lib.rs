@@ -11,6 +11,7 @@ mod gpu;
 mod graph;
 mod kernel;
 mod mailbox;
+mod mapping;
 mod marker;
 mod queue;
 mod retire;

@@ -1,11 +1,12 @@
 //! Queues, which are the driver's streams. The runtime does all the ordering between them.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rosehip_runtime::device::{DeviceResult, Marker, Queue, own};
+use rosehip_runtime::device::{DeviceResult, Location, Marker, Queue, own};
 use rosehip_runtime::operation::{
     Copy3D, Fill, GraphLaunch, HostFunction, Operation, Residence, Shape,
 };
@@ -13,6 +14,7 @@ use rosehip_runtime::{Address, background};
 
 use crate::builtin::Scratch;
 use crate::command::{self, Commands, Dispatch};
+use crate::device::driver_device;
 use crate::driver::CUmemorytype_enum::{CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST};
 use crate::driver::*;
 use crate::gpu::{Gpu, Lazy};
@@ -115,6 +117,14 @@ impl Queue for NvidiaQueue {
 
     fn wait(&self, marker: &dyn Marker) -> DeviceResult<()> {
         self.stream.wait(Event::of(marker))
+    }
+
+    fn prefetch(&self, managed: Range<Address>, to: Location) -> DeviceResult<()> {
+        let (start, to) = (managed.start as u64, driver_device(to));
+        // SAFETY: the range is managed memory, and the stream is live.
+        self.stream
+            .gpu
+            .call(|| unsafe { cuMemPrefetchAsync(start, managed.len(), to, self.stream.raw()) })
     }
 
     fn is_idle(&self) -> DeviceResult<bool> {

@@ -5,14 +5,19 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use rosehip_compiler::llvm::Module;
-use rosehip_compiler::{pack, portable};
+use rosehip_compiler::{nvidia, pack, portable};
+use rosehip_object::NvidiaTarget;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Pass {
     Assembly,
+    Atomics,
+    ConstantSpace,
     Contract,
     ExpandConstants,
+    Fences,
     FunctionPointers,
+    LockStep,
     Printf,
 }
 
@@ -20,6 +25,13 @@ enum Pass {
 struct Arguments {
     #[arg(long)]
     pass: Vec<Pass>,
+    /// Prints each kernel's PTX for this architecture instead of IR.
+    #[arg(long)]
+    ptx: Option<String>,
+    #[arg(long)]
+    libdevice: Option<PathBuf>,
+    #[arg(long, default_value_t = 32)]
+    warp_size: u32,
     file: PathBuf,
 }
 
@@ -29,13 +41,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     for pass in arguments.pass {
         match pass {
             Pass::Assembly => portable::assembly::run(&module)?,
+            Pass::Atomics => nvidia::atomics::run(&module),
+            Pass::ConstantSpace => nvidia::constant_space::run(&module),
             Pass::Contract => portable::contract::run(&module),
             Pass::ExpandConstants => portable::expand_constants::run(&module),
+            Pass::Fences => nvidia::fences::run(&module),
             Pass::FunctionPointers => pack::function_pointers::run(&module),
+            Pass::LockStep => nvidia::lock_step::run(&module, &nvidia::machine("sm_90")?)?,
             Pass::Printf => pack::printf::run(&module),
         }
     }
     module.verify()?;
-    print!("{module}");
+    let Some(architecture) = arguments.ptx else {
+        print!("{module}");
+        return Ok(());
+    };
+    let contents = pack::run(&[module.to_bitcode()], "gfx1030".into(), arguments.warp_size)?;
+    let target = NvidiaTarget { architecture, libdevice: arguments.libdevice };
+    for kernel in &contents.kernels {
+        let ptx = nvidia::compile(&contents, kernel, &target).map_err(|error| error.to_string())?;
+        print!("{}", String::from_utf8(ptx)?);
+    }
     Ok(())
 }
