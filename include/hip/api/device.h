@@ -18,6 +18,7 @@ __HIP_BEGIN_API
 #define hipInvalidDeviceId (-2)
 
 // Any call initialises the runtime, so hipInit is optional.
+hipError_t hipInit(unsigned int flags);
 hipError_t hipDriverGetVersion(int* driverVersion);
 hipError_t hipRuntimeGetVersion(int* runtimeVersion);
 
