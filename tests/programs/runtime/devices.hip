@@ -253,6 +253,7 @@ CHILD(call_everything_with_zeroes) {
   using Anything = int (*)(long, long, long, long, long, long, Zeroes);
   uint32_t id = 1;
   for (const char* name; strcmp(name = hipApiName(id), "unknown") != 0; ++id) {
+    if (strcmp(name, "hipCreateChannelDesc") == 0) continue;  // Returns through a pointer.
     void* function;
     CHECK_HIP(hipGetProcAddress(name, &function, 702, 0));
     fprintf(stderr, "%s\n", name);

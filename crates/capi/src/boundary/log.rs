@@ -1,8 +1,11 @@
 //! `ROSEHIP_LOG`: `errors` gives the reason for each failure, and `1` shows each call as well.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::io::Write;
 use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 
 use super::Failure;
 
@@ -33,10 +36,16 @@ pub fn call(name: &str, arguments: &[(&str, &dyn Debug)]) {
 }
 
 pub fn failure(name: &str, failure: &Failure) {
-    if *LEVEL >= Level::Failures || failure.needs_explaining() {
+    if *LEVEL >= Level::Failures || failure.needs_explaining() && is_news(failure) {
         let status = crate::errors::name(failure.status()).to_string_lossy();
         line(format_args!("{name}: {status}: {failure}"));
     }
+}
+
+/// A launch in a loop fails the same way every time.
+fn is_news(failure: &Failure) -> bool {
+    static EXPLAINED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    EXPLAINED.lock().insert(failure.to_string())
 }
 
 /// One write, so that threads do not mix their lines. A closed standard error is no failure.
