@@ -19,13 +19,12 @@ struct ChannelsOf {
   }
 };
 
-#define ROSEHIP_CHANNELS(Type, channels, Kind)                            \
-  template <>                                                             \
-  struct ChannelsOf<Type> {                                               \
-    static constexpr hipChannelFormatDesc format() {                      \
-      return channel_format(channels, sizeof(Type) * CHAR_BIT / channels, \
-                            hipChannelFormatKind##Kind);                  \
-    }                                                                     \
+#define ROSEHIP_CHANNELS(Type, channels, Kind)                                                  \
+  template <>                                                                                   \
+  struct ChannelsOf<Type> {                                                                     \
+    static constexpr hipChannelFormatDesc format() {                                            \
+      return channel_format(channels, sizeof(Type) * 8 / channels, hipChannelFormatKind##Kind); \
+    }                                                                                           \
   };
 #define ROSEHIP_CHANNEL_FAMILY(Scalar, vector, Kind) \
   ROSEHIP_CHANNELS(Scalar, 1, Kind)                  \

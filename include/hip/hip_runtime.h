@@ -39,6 +39,8 @@
 #include <hip/detail/device/services.h>
 #include <hip/detail/device/warp.h>
 #include <hip/detail/device/warp_sync.h>
+#include <hip/detail/images/surfaces.h>
+#include <hip/detail/images/textures.h>
 
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE

@@ -1,6 +1,9 @@
 // HIP's host API. Any C or C++ compiler can read it; kernels need hip_runtime.h and hipcc.
 #pragma once
 
+#include <limits.h>
+#include <stdint.h>
+
 #ifndef __HIPCC_RTC__
 #include <string.h>
 #endif

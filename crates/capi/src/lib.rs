@@ -18,6 +18,7 @@ mod module;
 #[cfg(test)]
 mod reference;
 mod stream;
+mod texture;
 
 /// What every file of entry points needs.
 mod prelude {

@@ -68,6 +68,7 @@ impl Context {
             // A thread that is exiting may destroy its own first.
             Stream::destroy(stream.handle()).ok();
         }
+        crate::texture::reset(self);
         crate::module::reset(self);
         self.device.reset()?;
         *self.wait_style.lock() = WaitStyle::default();

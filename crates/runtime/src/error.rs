@@ -9,6 +9,7 @@ use crate::graph::GraphError;
 use crate::handle::HandleError;
 use crate::memory::MemoryError;
 use crate::module::{LaunchError, ModuleError};
+use crate::texture::TextureError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -34,4 +35,6 @@ pub enum Error {
     Module(#[from] ModuleError),
     #[error(transparent)]
     Start(#[from] StartError),
+    #[error(transparent)]
+    Texture(#[from] TextureError),
 }

@@ -18,6 +18,7 @@ pub mod operation;
 mod plan;
 mod process;
 pub mod stream;
+pub mod texture;
 
 pub use context::Context;
 pub use error::{Error, Result};

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <hip/hip_common.h>
+
+// Sources compiled at run time often define these names themselves.
+#ifndef __HIPCC_RTC__
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 // __dparm gives a parameter a default where the language has them.
 #ifdef __cplusplus

@@ -270,3 +270,5 @@ typedef struct textureReference {
   int numChannels;
   hipArray_Format format;
 } textureReference;
+
+typedef textureReference* hipTexRef;

@@ -58,6 +58,10 @@ impl<T> Out<T> {
         NonNull::new(self.0).map(Place)
     }
 
+    pub fn address(self) -> usize {
+        self.0 as usize
+    }
+
     /// Writes a result that the program need not ask for.
     pub fn write_if_wanted(self, value: T) {
         if let Some(place) = self.optional() {

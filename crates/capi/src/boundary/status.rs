@@ -20,6 +20,7 @@ fn area(error: &Error) -> &dyn Status {
         Error::Launch(error) => error,
         Error::Module(error) => error,
         Error::Start(error) => error,
+        Error::Texture(error) => error,
     }
 }
 

@@ -42,8 +42,8 @@ fn register_function(binary: BinaryId, host_function: *const c_void, name: Text)
     register(binary, host_function, name);
 }
 
-/// Makes a host variable stand for a `__device__` or `__constant__` one.
-#[hip_api(__hipRegisterVar)]
+/// Makes a host variable stand for a `__device__` or `__constant__` one, or a reference.
+#[hip_api(__hipRegisterVar, __hipRegisterTexture, __hipRegisterSurface)]
 fn register_variable(binary: BinaryId, host_variable: *const c_void, name: Text) {
     register(binary, host_variable, name);
 }
