@@ -8,6 +8,7 @@ pub mod large_shared;
 pub mod libdevice;
 pub mod links;
 pub mod lock_step;
+pub mod stack;
 pub mod unsupported;
 
 use std::sync::Once;
@@ -36,6 +37,7 @@ pub fn compile(
     entry::run(&module, kernel);
     constant_space::run(&module);
     machine.adopt(&module);
+    stack::run(&module);
     libdevice::run(&module, target.libdevice.as_deref())?;
     links::run(&module, &contents.variables);
     lock_step::describe_placeholders(&module);
