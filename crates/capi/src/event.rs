@@ -53,7 +53,12 @@ fn record(event: Handle<Event>, stream: StreamArg) -> HipResult {
 #[hip_api(hipEventRecordWithFlags)]
 fn record_with_flags(event: Handle<Event>, stream: StreamArg, flags: c_uint) -> HipResult {
     require(flags <= hipEventRecordExternal, hipErrorInvalidValue, "a flag is unknown")?;
-    record(event, stream)
+    if flags == hipEventRecordDefault {
+        return record(event, stream);
+    }
+    let (event, stream) = (event.get()?, stream.get()?);
+    event.check_device(stream.context())?;
+    Ok(stream.submit_node(Operation::Record(event), |work| work)?)
 }
 
 /// Waits for an event.

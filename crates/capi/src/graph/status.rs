@@ -22,7 +22,10 @@ impl Status for GraphError {
             Self::MemoryNodes(_) => hipErrorNotSupported,
             Self::Mismatch(mismatch) => match mismatch.kind {
                 MismatchKind::Topology | MismatchKind::NodeKind => hipErrorUnknown,
-                MismatchKind::KernelDevice | MismatchKind::CopyDirection => hipErrorInvalidValue,
+                MismatchKind::KernelDevice
+                | MismatchKind::CopyDirection
+                | MismatchKind::MemoryDevice
+                | MismatchKind::FillExtent => hipErrorInvalidValue,
             },
         }
     }

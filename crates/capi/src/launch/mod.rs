@@ -124,7 +124,7 @@ impl Request {
         let (start, stop) = (record(events[0])?, record(events[1])?);
         let launch = self.prepare(pack_arguments(&self.function, pointers, extra))?;
         let mut operations = [start, Some(Operation::Kernel(launch)), stop].into_iter().flatten();
-        Ok(operations.try_for_each(|operation| self.stream.submit(operation))?)
+        Ok(operations.try_for_each(|operation| self.stream.submit_node(operation, |work| work))?)
     }
 }
 

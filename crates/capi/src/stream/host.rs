@@ -17,7 +17,8 @@ pub fn host_call(function: hipHostFn_t, data: *mut c_void) -> HipResult<Operatio
 #[hip_api(hipLaunchHostFunc, spt)]
 fn launch(stream: StreamArg, function: hipHostFn_t, data: *mut c_void) -> HipResult {
     let call = host_call(function, data)?;
-    Ok(stream.get()?.submit(call)?)
+    let given = hipHostNodeParams { fn_: function, userData: data };
+    Ok(stream.get()?.submit_node(call, |work| work.described(crate::graph::Kept(given)))?)
 }
 
 /// Calls a host function in a stream's order, and tells it the stream.

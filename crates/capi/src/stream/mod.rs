@@ -80,5 +80,8 @@ fn synchronize(stream: StreamArg) -> HipResult {
 fn wait_for_event(stream: StreamArg, event: Handle<Event>, flags: c_uint) -> HipResult {
     let (event, stream) = (event.get()?, stream.get()?);
     require(flags <= hipEventWaitExternal, hipErrorInvalidValue, "a flag is unknown")?;
+    if flags == hipEventWaitExternal {
+        return Ok(stream.submit_node(Operation::Wait(event), |work| work)?);
+    }
     Ok(stream.submit(Operation::Wait(event))?)
 }

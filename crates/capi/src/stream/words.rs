@@ -93,6 +93,10 @@ fn batch(
     flags: c_uint,
 ) -> HipResult {
     require(flags == 0, hipErrorInvalidValue, "the flags must be zero")?;
-    let (operations, stream) = (word_operations(batch.slice(count as usize)?)?, stream.get()?);
-    Ok(operations.into_iter().try_for_each(|operation| stream.submit(operation))?)
+    let (batch, stream) = (batch.slice(count as usize)?, stream.get()?);
+    if stream.capture.is_capturing() {
+        let work = crate::graph::batch_work(std::ptr::null_mut(), batch)?;
+        return Ok(rosehip_runtime::capture::add(&stream, work)?);
+    }
+    Ok(word_operations(batch)?.into_iter().try_for_each(|operation| stream.submit(operation))?)
 }

@@ -190,6 +190,22 @@ pub fn add(stream: &Stream, work: Work) -> Result<()> {
     with_recording(stream, |recording| recording.add(stream, work))
 }
 
+impl Stream {
+    /// As [`Stream::submit`], but a capture gets a node in any case, which `describe` may annotate.
+    #[inline]
+    pub fn submit_node(
+        self: &Arc<Self>,
+        operation: Operation,
+        describe: impl FnOnce(Work) -> Work,
+    ) -> Result<()> {
+        if self.capture.is_capturing() {
+            add(self, describe(operation.into()))
+        } else {
+            self.submit(operation)
+        }
+    }
+}
+
 /// Adds an allocation node to the capture of `stream`, for memory on `owner`.
 pub fn allocate(stream: &Stream, owner: &'static Context, size: usize) -> Result<Address> {
     let allocation = GraphAllocation::reserve(owner, size)?;

@@ -1,7 +1,7 @@
 //! Executable graphs: instantiating and launching.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -9,6 +9,7 @@ use super::outline::Outline;
 use super::{Body, Graph, GraphError, Work, planner};
 use crate::device::Executable;
 use crate::handle::{Kind, RawHandle};
+use crate::memory::GraphAllocation;
 use crate::operation::{GraphLaunch, Retained};
 use crate::{Context, Operation, Result, Stream, capture, resource};
 
@@ -29,7 +30,7 @@ pub(super) struct State {
     pub context: &'static Context,
     /// None after a change to a node, so that many changes cost one preparation.
     pub prepared: Option<Prepared>,
-    last_stream: Weak<Stream>,
+    last_stream: Option<Arc<Stream>>,
 }
 
 /// An outline in a device's own form. A launch holds on to it, whatever changes later.
@@ -37,6 +38,9 @@ pub(super) struct Prepared {
     executable: Arc<dyn Executable>,
     /// The allocation and free nodes, by rank.
     memory_nodes: Vec<Arc<Work>>,
+    /// Waits for and records of interprocess events. Other processes see them at the start of a
+    /// launch and at its end, where the stream repeats them.
+    shared_events: Vec<Operation>,
     retained: Option<Retained>,
     launched: bool,
 }
@@ -44,32 +48,56 @@ pub(super) struct Prepared {
 impl Prepared {
     pub fn new(outline: &Outline, context: &Context) -> Result<Self> {
         let plan = planner::plan(outline);
+        for operation in plan.operations() {
+            if let Operation::Kernel(launch) = operation
+                && launch.cooperative.is_some()
+            {
+                launch.check_resident()?;
+            }
+        }
+        let is_shared = |operation: &&Operation| matches!(operation, Operation::Record(event) | Operation::Wait(event) if event.ticket().is_ok());
+        let shared_events = plan.operations().iter().filter(is_shared).cloned().collect();
         let executable = context.device().prepare(Arc::new(plan))?;
         let works = outline.steps.iter().map(|step| &step.work);
         let memory_nodes: Vec<_> = works.filter(|work| work.kind().is_memory()).cloned().collect();
         let holds_nothing = memory_nodes.is_empty() && outline.objects.is_empty();
         let retained = (!holds_nothing)
             .then(|| Arc::new((memory_nodes.clone(), outline.objects.clone())) as Retained);
-        Ok(Self { executable, memory_nodes, retained, launched: false })
+        Ok(Self { executable, memory_nodes, shared_events, retained, launched: false })
     }
 
-    /// Backs every allocation, or none. A device then has nothing to do for these nodes.
-    fn allocate(&self, auto_free: bool) -> Result<()> {
-        let allocations = self.memory_nodes.iter().filter_map(|work| match work.body() {
+    fn allocations(&self) -> impl Iterator<Item = &GraphAllocation> {
+        self.memory_nodes.iter().filter_map(|work| match work.body() {
             Body::Allocate(allocation) => Some(allocation),
             _ => None,
-        });
-        if !auto_free && let Some(live) = allocations.clone().find(|memory| memory.is_live()) {
-            return Err(GraphError::StillAllocated(live.address()).into());
-        }
-        let wanted: Vec<_> = allocations.filter(|memory| !memory.is_live()).collect();
+        })
+    }
+
+    /// Acquires every allocation that is not live, or none, and lists them. A device then has
+    /// nothing to do for these nodes.
+    fn allocate(&self) -> Result<Vec<&GraphAllocation>> {
+        let wanted: Vec<_> = self.allocations().filter(|memory| !memory.is_live()).collect();
         for (position, memory) in wanted.iter().enumerate() {
             if let Err(error) = memory.acquire() {
                 wanted[..position].iter().try_for_each(|had| had.release())?;
                 return Err(error);
             }
         }
-        Ok(())
+        Ok(wanted)
+    }
+
+    /// Obtains the memory that a launch will need, without allocating it yet.
+    pub fn reserve_memory(&self) -> Result<()> {
+        self.allocate()?.into_iter().try_for_each(GraphAllocation::release)
+    }
+
+    fn queue(&self, stream: &Arc<Stream>) -> Result<()> {
+        let is_wait = |operation: &&Operation| matches!(operation, Operation::Wait(_));
+        let events = self.shared_events.iter();
+        events.clone().filter(is_wait).try_for_each(|wait| stream.execute(wait.clone()))?;
+        let (executable, retained) = (self.executable.clone(), self.retained.clone());
+        stream.execute(Operation::Graph(GraphLaunch { executable, retained }))?;
+        events.filter(|event| !is_wait(event)).try_for_each(|record| stream.execute(record.clone()))
     }
 
     /// Freed memory stays in place until a trim, which waits for the device.
@@ -124,24 +152,32 @@ impl GraphExec {
     pub fn launch(&self, stream: &Arc<Stream>) -> Result<()> {
         capture::check_not_capturing(stream)?;
         let mut state = self.state.lock();
-        let last_stream = std::mem::replace(&mut state.last_stream, Arc::downgrade(stream));
+        let last_stream = state.last_stream.clone();
         let prepared = state.prepared_for(stream.context())?;
         // A device keeps the launches of one executable apart, but an update makes another.
         if !prepared.launched
-            && let Some(last) = last_stream.upgrade().filter(|last| !Arc::ptr_eq(last, stream))
+            && let Some(last) = last_stream.filter(|last| !Arc::ptr_eq(last, stream))
         {
             stream.follow(&last)?;
         }
-        prepared.allocate(self.auto_free)?;
-        let (executable, retained) = (prepared.executable.clone(), prepared.retained.clone());
-        let outcome = stream.execute(Operation::Graph(GraphLaunch { executable, retained }));
+        if !self.auto_free
+            && let Some(live) = prepared.allocations().find(|memory| memory.is_live())
+        {
+            return Err(GraphError::StillAllocated(live.address()).into());
+        }
+        prepared.allocate()?;
+        let queued = prepared.queue(stream);
         prepared.launched = true;
-        outcome.and(prepared.free())
+        let freed = prepared.free();
+        state.last_stream = Some(stream.clone());
+        queued.and(freed)
     }
 
     /// Does now what the next launch on `stream` would otherwise have to do first.
     pub fn upload(&self, stream: &Stream) -> Result<()> {
         let mut state = self.state.lock();
-        Ok(state.prepared_for(stream.context())?.executable.upload(stream.queue())?)
+        let prepared = state.prepared_for(stream.context())?;
+        prepared.reserve_memory()?;
+        Ok(prepared.executable.upload(stream.queue())?)
     }
 }

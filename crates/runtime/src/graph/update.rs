@@ -6,6 +6,8 @@ use super::exec::{Prepared, State};
 use super::outline::{Outline, Step};
 use super::{Graph, GraphError, GraphExec, NodeKind, Work};
 use crate::handle::RawHandle;
+use crate::memory::Allocation;
+use crate::operation::Region;
 use crate::plan::Edges;
 use crate::{Operation, Result};
 
@@ -28,6 +30,37 @@ pub enum MismatchKind {
     KernelDevice,
     #[error("a copy changed its direction")]
     CopyDirection,
+    #[error("a copy or fill moved to another device's memory")]
+    MemoryDevice,
+    #[error("a fill of several rows changed its size")]
+    FillExtent,
+}
+
+/// The further limits on changing one node, which do not bind the update of a whole graph.
+fn compare_operands(old: &Work, new: &Work) -> Result<(), MismatchKind> {
+    let device = |region: &Region| {
+        let owner = Allocation::find(region.address).filter(|owner| !owner.is_on_host());
+        owner.map(|owner| owner.context().ordinal())
+    };
+    let moves = |old, new| device(old).zip(device(new)).is_some_and(|(old, new)| old != new);
+    match old.operation().zip(new.operation()) {
+        Some((Operation::Copy(old), Operation::Copy(new)))
+            if moves(&old.source, &new.source) || moves(&old.destination, &new.destination) =>
+        {
+            Err(MismatchKind::MemoryDevice)
+        }
+        Some((Operation::Fill(old), Operation::Fill(new)))
+            if moves(&old.destination, &new.destination) =>
+        {
+            Err(MismatchKind::MemoryDevice)
+        }
+        Some((Operation::Fill(old), Operation::Fill(new)))
+            if !new.extent.is_linear() && new.extent != old.extent =>
+        {
+            Err(MismatchKind::FillExtent)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn compare_work(old: &Work, new: &Work) -> Result<(), MismatchKind> {
@@ -116,7 +149,9 @@ impl GraphExec {
         let old = &state.outline;
         let same_degree = |rank| old.edges.of(rank).len() == new.edges.of(rank).len();
         succeed(&old.steps, &mut new.steps, same_degree)?;
-        state.prepared = Some(Prepared::new(&new, state.context)?);
+        let prepared = Prepared::new(&new, state.context)?;
+        prepared.reserve_memory()?;
+        state.prepared = Some(prepared);
         state.outline = new;
         Ok(())
     }
@@ -140,7 +175,11 @@ impl GraphExec {
             state.splice(rank, work)?;
         } else {
             compare_work(&step.work, &work)
+                .and_then(|()| compare_operands(&step.work, &work))
                 .map_err(|kind| GraphError::from(Mismatch { kind, node }))?;
+            if let (true, Some(Operation::Kernel(launch))) = (step.cooperative, work.operation()) {
+                launch.check_resident()?;
+            }
             step.work = Arc::new(work);
         }
         state.prepared = None;

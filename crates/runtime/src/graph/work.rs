@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Graph, GraphError};
 use crate::memory::GraphAllocation;
+use crate::operation::Copy3D;
 use crate::{Address, Operation, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +75,13 @@ impl Work {
         Self { body, kind, direction: None, description: OnceLock::new() }
     }
 
-    /// A copy or fill, which has no operation if it covers no bytes.
-    pub fn transfer(kind: NodeKind, operation: Option<Operation>, direction: Option<u8>) -> Self {
-        Self { kind, direction, ..operation.unwrap_or(Operation::Empty).into() }
+    /// A copy, which has no operation if it covers no bytes.
+    pub fn copy(copy: Option<Copy3D>, direction: Option<u8>) -> Self {
+        Self {
+            kind: NodeKind::Copy,
+            direction,
+            ..copy.map_or(Operation::Empty, Operation::Copy).into()
+        }
     }
 
     /// Frees what an allocation node of any graph gave.
@@ -104,6 +109,10 @@ impl Work {
 
     pub fn kind(&self) -> NodeKind {
         self.kind
+    }
+
+    pub fn direction(&self) -> Option<u8> {
+        self.direction
     }
 
     pub fn operation(&self) -> Option<&Operation> {

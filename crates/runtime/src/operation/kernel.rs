@@ -69,6 +69,10 @@ impl Arguments {
         Self { chunks, len }
     }
 
+    pub fn chunks(&self) -> &[u128] {
+        &self.chunks
+    }
+
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &bytemuck::cast_slice(&self.chunks)[..self.len as usize]
