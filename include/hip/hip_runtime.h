@@ -50,6 +50,10 @@
 #endif
 
 typedef int hipLaunchParm;
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
 
 // Two steps, so that the commas which HIP_KERNEL_NAME lets through stay inside the kernel's name.
 #define hipLaunchKernelGGL(kernel, ...) hipLaunchKernelGGLInternal((kernel), __VA_ARGS__)

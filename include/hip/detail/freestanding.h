@@ -5,10 +5,6 @@
 
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
-typedef unsigned char uchar;
-typedef unsigned short ushort;
-typedef unsigned int uint;
-typedef unsigned long ulong;
 
 struct dim3 {
   unsigned x, y, z;
