@@ -1,20 +1,20 @@
 //! Device memory shared between processes.
 
 use rosehip_runtime::Address;
-use rosehip_runtime::memory::{Allocation, ipc};
+use rosehip_runtime::memory::ipc;
 
 use crate::prelude::*;
 
-/// Writes a handle by which another process can open the allocation that holds an address.
+/// Writes a handle by which another process can reach device memory.
 #[hip_api(hipIpcGetMemHandle)]
 fn export(handle: Out<hipIpcMemHandle_t>, address: Address) -> HipResult {
     let handle = handle.required()?;
-    let reserved = Allocation::get(address)?.export()?.map(|byte| byte as c_char);
+    let reserved = ipc::export(address)?.map(|byte| byte as c_char);
     handle.write(hipIpcMemHandle_t { reserved });
     Ok(())
 }
 
-/// Writes the start, in this process, of another process's allocation.
+/// Writes the address, in this process, of another process's device memory.
 #[hip_api(hipIpcOpenMemHandle)]
 fn open(pointer: Out<Address>, handle: hipIpcMemHandle_t, flags: c_uint) -> HipResult {
     let pointer = pointer.required()?;

@@ -4,7 +4,7 @@ use std::os::fd::{BorrowedFd, IntoRawFd};
 use std::sync::Arc;
 
 use rosehip_runtime::device::Access;
-use rosehip_runtime::memory::{self, Allocation, Pool, PoolOptions, Reuse, ipc};
+use rosehip_runtime::memory::{self, Pool, PoolOptions, Reuse, ipc};
 use rosehip_runtime::{Address, Stream, capture};
 
 use crate::prelude::*;
@@ -258,8 +258,7 @@ fn import(
 /// Writes the data by which another process can import an allocation of a pool.
 #[hip_api(hipMemPoolExportPointer)]
 fn export_pointer(data: Out<hipMemPoolPtrExportData>, address: Address) -> HipResult {
-    data.required()?
-        .write(hipMemPoolPtrExportData { reserved: Allocation::get(address)?.export()? });
+    data.required()?.write(hipMemPoolPtrExportData { reserved: ipc::export(address)? });
     Ok(())
 }
 

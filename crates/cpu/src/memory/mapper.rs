@@ -63,6 +63,10 @@ impl Mapper for Memory {
         sharing::export(blocks.get_mut(&range.start).expect("only allocations are exported"), range)
     }
 
+    fn export_from(&self, whole: &IpcHandle, offset: usize) -> DeviceResult<IpcHandle> {
+        Ok(sharing::advance(whole, offset))
+    }
+
     fn import_allocation(&self, handle: &IpcHandle) -> DeviceResult<Box<dyn Imported>> {
         Ok(Box::new(sharing::import(handle)?))
     }

@@ -59,18 +59,21 @@ pub fn export(block: &mut Block, range: Range<Address>) -> DeviceResult<IpcHandl
     let shared = file.map()?;
     shared.copy_from(&extent.pages, extent.range.start..range.end);
     extent.pages.alias(extent.range.clone(), &shared).map_err(system_error)?;
-    let words = [
-        SIGNATURE,
-        std::process::id().into(),
-        file.descriptor.as_raw_fd() as u64,
-        file.inode,
-        (range.start - extent.range.start) as u64,
-        range.len() as u64,
-        0,
-        0,
-    ];
+    let ticket = Ticket {
+        process: std::process::id().into(),
+        descriptor: file.descriptor.as_raw_fd() as u64,
+        inode: file.inode,
+        offset: (range.start - extent.range.start) as u64,
+        size: range.len() as u64,
+    };
     block.file = Some(file);
-    Ok(words.map(u64::to_le_bytes).as_flattened().try_into().expect("eight words"))
+    Ok(ticket.encode())
+}
+
+pub fn advance(handle: &IpcHandle, bytes: usize) -> IpcHandle {
+    let whole = Ticket::decode(handle).expect("the handle is this device's");
+    Ticket { offset: whole.offset + bytes as u64, size: whole.size - bytes as u64, ..whole }
+        .encode()
 }
 
 pub struct Import {
@@ -85,19 +88,44 @@ impl Imported for Import {
 }
 
 pub fn import(handle: &IpcHandle) -> DeviceResult<Import> {
-    let [signature, process, descriptor, inode, offset, size] =
-        std::array::from_fn(|index| u64::from_le_bytes(handle.as_chunks().0[index]));
-    let open = || {
-        // The descriptor may have been closed and used again, so it is looked at before it is opened.
-        let path = format!("/proc/{process}/fd/{descriptor}");
-        (signature == SIGNATURE && fs::stat(&path).ok()?.st_ino == inode).then_some(())?;
+    let stale = || DeviceError::InvalidValue("the handle names no live allocation".into());
+    let ticket = Ticket::decode(handle).ok_or_else(stale)?;
+    let pages = ticket.open().ok_or_else(stale)?.map()?;
+    let start = pages.range().start + ticket.offset as usize;
+    Ok(Import { range: start..start + ticket.size as usize, _pages: pages })
+}
+
+/// What a handle says: some bytes of a file that a process has open.
+struct Ticket {
+    process: u64,
+    descriptor: u64,
+    inode: u64,
+    offset: u64,
+    size: u64,
+}
+
+impl Ticket {
+    fn encode(&self) -> IpcHandle {
+        let Self { process, descriptor, inode, offset, size } = *self;
+        let words = [SIGNATURE, process, descriptor, inode, offset, size, 0, 0];
+        words.map(u64::to_le_bytes).as_flattened().try_into().expect("eight words")
+    }
+
+    fn decode(handle: &IpcHandle) -> Option<Self> {
+        let [signature, process, descriptor, inode, offset, size] =
+            std::array::from_fn(|index| u64::from_le_bytes(handle.as_chunks().0[index]));
+        (signature == SIGNATURE).then_some(Self { process, descriptor, inode, offset, size })
+    }
+
+    fn open(&self) -> Option<MemoryFile> {
+        let path = format!("/proc/{}/fd/{}", self.process, self.descriptor);
+        // The descriptor may now be something else, which it could do harm even to open.
+        if fs::stat(&path).ok()?.st_ino != self.inode {
+            return None;
+        }
         let file = fs::open(&path, OFlags::RDWR | OFlags::CLOEXEC, Mode::empty()).ok()?;
         let file = MemoryFile::adopt(file.as_fd())?;
-        (file.inode == inode && size != 0 && offset.checked_add(size)? <= file.size as u64)
-            .then_some(file)
-    };
-    let stale = || DeviceError::InvalidValue("the handle names no live allocation".into());
-    let pages = open().ok_or_else(stale)?.map()?;
-    let start = pages.range().start + offset as usize;
-    Ok(Import { range: start..start + size as usize, _pages: pages })
+        let fits = self.size != 0 && self.offset.checked_add(self.size)? <= file.size as u64;
+        (fits && file.inode == self.inode).then_some(file)
+    }
 }

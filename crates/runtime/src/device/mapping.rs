@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::os::fd::{BorrowedFd, OwnedFd};
 
-use super::DeviceResult;
+use super::{DeviceError, DeviceResult};
 use crate::Address;
 
 /// The bytes by which another process finds an allocation.
@@ -31,6 +31,11 @@ pub trait Mapper: Send + Sync {
     /// Offers a whole allocation of device memory to other processes, until it is freed.
     /// This is called once for an allocation, with every device idle.
     fn export_allocation(&self, range: Range<Address>) -> DeviceResult<IpcHandle>;
+
+    /// The handle of an exported allocation from `offset` on, which is inside it and not zero.
+    fn export_from(&self, _whole: &IpcHandle, _offset: usize) -> DeviceResult<IpcHandle> {
+        Err(DeviceError::Unsupported("exporting a pointer to the inside of an allocation"))
+    }
 
     fn import_allocation(&self, handle: &IpcHandle) -> DeviceResult<Box<dyn Imported>>;
 }

@@ -156,7 +156,7 @@ impl Pool {
         require(!is_default, "a device's default pool cannot be destroyed")?;
         Self::table().remove(handle)?;
         pools.chosen.lock().take_if(|chosen| chosen.handle == handle);
-        pool.trim_to(0);
+        pool.let_go(0, |_| true);
         Ok(())
     }
 
@@ -209,7 +209,8 @@ impl Pool {
     fn grow(&self, size: usize) -> Result<Arc<Block>> {
         let limit = self.options.max_size.unwrap_or(usize::MAX);
         let others = limit.checked_sub(size).ok_or(DeviceError::OutOfMemory)?;
-        self.trim_to(others);
+        // A block that work is still using stays alive until that work has finished.
+        self.let_go(others, |_| true);
         let block = Block::new(self.context, MemoryKind::Device, size)?;
         let mut stock = self.stock.lock();
         if stock.usage.reserved.current > others {
@@ -221,12 +222,16 @@ impl Pool {
 
     /// Gives unused blocks back to the device, until the pool has no more than `bytes` of it.
     pub fn trim_to(&self, bytes: usize) {
+        self.let_go(bytes, Spare::is_unused);
+    }
+
+    fn let_go(&self, bytes: usize, may_go: impl Fn(&Spare) -> bool) {
         let mut guard = self.stock.lock();
         let stock = &mut *guard;
         let reserved = &mut stock.usage.reserved.current;
         if *reserved > bytes {
             stock.spare.retain(|(size, _), spare| {
-                let goes = *reserved > bytes && spare.is_unused();
+                let goes = *reserved > bytes && may_go(spare);
                 *reserved -= if goes { *size } else { 0 };
                 !goes
             });

@@ -37,7 +37,7 @@ impl Allocation {
     }
 
     /// The handle of the whole allocation. Making it waits for every device.
-    pub fn export(&self) -> Result<IpcHandle> {
+    fn export(&self) -> Result<IpcHandle> {
         let block = self.exportable_block();
         let block = block.ok_or(MemoryError::Invalid("only device memory can be exported"))?;
         if block.export.get().is_none() {
@@ -50,6 +50,16 @@ impl Allocation {
         let handle = block.context.device().mapper()?.export_allocation(block.range.clone())?;
         exports.insert(handle, std::process::id());
         Ok(*block.export.get_or_init(|| handle))
+    }
+}
+
+/// A handle that another process opens to get a pointer to the same byte as `address`.
+pub fn export(address: Address) -> Result<IpcHandle> {
+    let allocation = Allocation::get(address)?;
+    let whole = allocation.export()?;
+    match address - allocation.address() {
+        0 => Ok(whole),
+        offset => Ok(allocation.context().device().mapper()?.export_from(&whole, offset)?),
     }
 }
 
