@@ -77,5 +77,5 @@ fn cmake_finds_the_packages() {
 #[test]
 fn devices_lists_the_cpu() {
     let listing = project("").run("rosehip devices");
-    assert!(listing.to_lowercase().contains("cpu"), "{listing}");
+    assert!(listing.starts_with("0: ") && listing.contains("x86-64"), "{listing}");
 }

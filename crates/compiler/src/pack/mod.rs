@@ -19,7 +19,8 @@ pub fn run(
     architecture: String,
     warp_size: u32,
 ) -> Result<Contents, CompileError> {
-    let mut modules = bitcode.iter().map(|bitcode| Module::from_bitcode(bitcode.as_ref()));
+    let read = |bitcode: &[u8]| Module::from_bitcode(bitcode).inspect(join_renamed_statics);
+    let mut modules = bitcode.iter().map(|bitcode| read(bitcode.as_ref()));
     let module = modules.next().ok_or_else(|| LlvmError("no bitcode was given".into()))??;
     for other in modules {
         module.link(other?)?;
@@ -33,6 +34,20 @@ pub fn run(
     module.verify()?;
     let bitcode = module.to_bitcode();
     Ok(Contents { architecture, warp_size, kernels, variables, bitcode, finished: Vec::new() })
+}
+
+/// With `-fgpu-rdc`, clang renames a static variable once it sees host code use it, and leaves the
+/// kernels that it has already emitted with a declaration of the old name.
+fn join_renamed_statics(module: &Module) {
+    let (declared, defined): (Vec<_>, Vec<_>) =
+        module.globals().into_iter().partition(|global| global.is_declaration());
+    for declaration in declared {
+        let prefix = format!("{}.static.", declaration.name());
+        if let Some(&renamed) = defined.iter().find(|global| global.name().starts_with(&prefix)) {
+            declaration.replace_uses(renamed);
+            declaration.erase_global();
+        }
+    }
 }
 
 /// The host can reach kernels and variables, and nothing else.
