@@ -44,7 +44,9 @@ impl Function {
         cooperative: bool,
     ) -> Result<Launch> {
         self.check_shape(context, &shape)?;
-        let kernel = self.load(context, Some(shape.block))?;
+        // Code for one block shape assumes that a thread's global index fits an `int`.
+        let fits_int = (0..3).all(|axis| shape.grid[axis] * shape.block[axis] < 1 << 31);
+        let kernel = self.load(context, fits_int.then_some(shape.block))?;
         let group = cooperative.then(|| Box::new(Cooperative::single_grid(&shape)));
         let launch = Launch { kernel, shape, arguments, cooperative: group };
         if cooperative {
