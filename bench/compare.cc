@@ -33,6 +33,8 @@ const Group kGroups[] = {
     {"latency", "Launches", false, false, std::regex("hip|cuda|opencl")},
     {"start", "Process start to first result", false, false, std::regex("hip|cuda|opencl")},
     {"transfer", "Copies and fills", true, false, std::regex("hip|cuda|libc")},
+    {"driver", "Copies to and from the host, and small graphs", false, false,
+     std::regex("hip|cuda")},
     {"graph", "Graphs, for each node", true, false, std::regex("hip|cuda")},
 };
 

@@ -13,12 +13,18 @@ use crate::driver::CUfunction_attribute_enum::*;
 use crate::driver::*;
 use crate::gpu::{Gpu, Lazy};
 
+const WARP_LANES: u32 = 32;
+
 pub struct Kernel {
     source: KernelSource,
+    ptx: String,
     offsets: Box<[u32]>,
     reserved_shared_bytes: u32,
-    /// With as many registers as the code can use.
+    minds_partial_warps: bool,
+    /// For blocks of whole warps, with as many registers as the code can use.
     fastest: Variant,
+    /// For a block whose last warp is partial.
+    ragged: Lazy<Variant>,
     /// With few enough registers for the largest block, which AMD's hardware always takes.
     widest: Lazy<Variant>,
 }
@@ -32,13 +38,24 @@ struct Variant {
 
 impl Kernel {
     pub fn load(gpu: &'static Gpu, source: &KernelSource) -> DeviceResult<Self> {
+        let target = Target::Nvidia(NvidiaTarget {
+            architecture: gpu.properties.target.clone(),
+            libdevice: rosehip_toolchain::libdevice(),
+        });
+        let path = rosehip_toolchain::kernel_file(&source.object, source.index, &target)
+            .map_err(|error| DeviceError::Compile(error.to_string()))?;
+        let ptx = fs::read_to_string(path).map_err(|error| DeviceError::Load(error.to_string()))?;
+        let for_whole_warps = ptx.replace(abi::WARPS_MAY_BE_PARTIAL, abi::WARPS_ARE_WHOLE);
         let signature = source.signature();
         Ok(Self {
             source: source.clone(),
             offsets: signature.parameters.iter().map(|parameter| parameter.offset).collect(),
             reserved_shared_bytes: abi::reserved_shared_bytes(signature),
-            fastest: Variant::load(gpu, source, None)?,
+            minds_partial_warps: for_whole_warps != ptx,
+            fastest: Variant::load(gpu, source, &for_whole_warps, None)?,
+            ragged: Lazy::default(),
             widest: Lazy::default(),
+            ptx,
         })
     }
 
@@ -61,13 +78,19 @@ impl Kernel {
 
     #[inline]
     pub fn function(&self, block_threads: u32) -> DeviceResult<CUfunction> {
-        if block_threads <= self.fastest.resources.max_block_threads {
-            return Ok(self.fastest.function.0);
+        let load = |registers| Variant::load(self.gpu(), &self.source, &self.ptx, registers);
+        let mut variant = &self.fastest;
+        if self.minds_partial_warps && !block_threads.is_multiple_of(WARP_LANES) {
+            variant = self.ragged.get_or_make(|| load(None))?;
         }
-        let threads = self.source.signature().max_block_threads.next_multiple_of(128);
-        let registers = self.gpu().properties.registers_per_block / threads / 8 * 8;
-        let load = || Variant::load(self.gpu(), &self.source, Some(registers));
-        Ok(self.widest.get_or_make(load)?.function.0)
+        if block_threads > variant.resources.max_block_threads {
+            // Registers are shared out in groups of four warps, and eight to a thread.
+            let threads =
+                self.source.signature().max_block_threads.next_multiple_of(4 * WARP_LANES);
+            let registers = self.gpu().properties.registers_per_block / threads / 8 * 8;
+            variant = self.widest.get_or_make(|| load(Some(registers)))?;
+        }
+        Ok(variant.function.0)
     }
 }
 
@@ -94,16 +117,10 @@ impl Variant {
     fn load(
         gpu: &'static Gpu,
         source: &KernelSource,
+        ptx: &str,
         registers: Option<u32>,
     ) -> DeviceResult<Self> {
-        let target = Target::Nvidia(NvidiaTarget {
-            architecture: gpu.properties.target.clone(),
-            libdevice: rosehip_toolchain::libdevice(),
-        });
-        let path = rosehip_toolchain::kernel_file(&source.object, source.index, &target)
-            .map_err(|error| DeviceError::Compile(error.to_string()))?;
-        let ptx = fs::read(path).map_err(|error| DeviceError::Load(error.to_string()))?;
-        let module = Module::load(gpu, &ptx, registers)?;
+        let module = Module::load(gpu, ptx.as_bytes(), registers)?;
         link(&module, source)?;
         let function = module.function(&abi::entry_symbol(source.signature()))?;
         // SAFETY: the function is live, and each query writes its one output.

@@ -24,6 +24,11 @@ pub const PRINTS_SYMBOL: &str = "rosehip_prints";
 /// Present if the kernel may write to the mailbox at all.
 pub const MAILBOX_SYMBOL: &str = "rosehip_uses_mailbox";
 
+/// Text in the PTX of a kernel that shuffles. For blocks of whole warps, the device may replace it
+/// by [`WARPS_ARE_WHOLE`], which lets the assembler drop the tests for absent lanes.
+pub const WARPS_MAY_BE_PARTIAL: &str = "1; // warps may be partial";
+pub const WARPS_ARE_WHOLE: &str = "0; // warps are whole";
+
 /// The most static shared memory that PTX may declare.
 const STATIC_SHARED_LIMIT: u32 = 48 << 10;
 

@@ -53,7 +53,9 @@ REPLACE("llvm.amdgcn.ds.bpermute", int, read_lane, (u32 byte_index, int value)) 
   const u32 members = __rosehip_warp_members();
   const u32 lane = byte_index / 4 % 32;
   const int read = ptx::shuffle(members, value, lane, 31);
-  return (members & __rosehip_warp_lanes()) >> lane & 1 ? read : 0;
+  const u32 absent = ~(members & __rosehip_warp_lanes());
+  // The first test is the one that the assembler can fold.
+  return (absent == 0) | !(absent >> lane & 1) ? read : 0;
 }
 
 REPLACE("llvm.amdgcn.readfirstlane.i32", int, read_first_lane, (int value)) {

@@ -75,6 +75,13 @@ impl Value {
         llvm!(LLVMRemoveCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, kind));
     }
 
+    /// The number that an argument's attribute carries, as `align` does.
+    pub fn argument_number(self, argument: usize, name: &str) -> Option<u64> {
+        let (place, kind) = (argument as u32 + 1, attribute_kind(name));
+        let attribute = llvm!(LLVMGetCallSiteEnumAttribute(self.0, place, kind));
+        (!attribute.is_null()).then(|| llvm!(LLVMGetEnumAttributeValue(attribute)))
+    }
+
     /// Copies the attributes of each argument from a call with as many.
     pub fn copy_call_attributes_from(self, other: Value) {
         for place in 1..=llvm!(LLVMGetNumArgOperands(other.0)) {

@@ -2,12 +2,14 @@
 
 pub mod atomics;
 pub mod constant_space;
+pub mod copies;
 pub mod entry;
 pub mod fences;
 pub mod large_shared;
 pub mod libdevice;
 pub mod links;
 pub mod lock_step;
+pub mod shuffles;
 pub mod stack;
 pub mod unsupported;
 
@@ -43,6 +45,8 @@ pub fn compile(
     lock_step::describe_placeholders(&module);
     module.verify()?;
     module.run_passes("default<O3>", &machine)?;
+    copies::run(&module);
+    shuffles::run(&module);
     fences::run(&module);
     lock_step::run(&module, &machine)?;
     atomics::run(&module);

@@ -12,6 +12,8 @@ mod divergence;
 mod locks;
 mod masks;
 
+use rosehip_object::nvidia::WARPS_MAY_BE_PARTIAL;
+
 use self::masks::Masks;
 use super::entry::is_entry;
 use super::fences::has_scope;
@@ -82,13 +84,22 @@ pub fn run(module: &Module, machine: &Machine) -> Result<(), LlvmError> {
         function.run_passes("instsimplify,adce,simplifycfg", machine)?;
     }
     for call in module.calls_to(LANES) {
-        let (function, all) = (call.block().function(), Value::i32(-1));
-        let at_entry = Builder::at_start(function.entry());
-        let lanes =
-            if is_entry(function) { masks::ballot(&at_entry, all, Value::bool(true)) } else { all };
-        call.replace_with(lanes);
+        let function = call.block().function();
+        call.replace_with(if is_entry(function) {
+            existing_lanes(function)
+        } else {
+            Value::i32(-1)
+        });
     }
     Ok(())
+}
+
+/// Takes a ballot, unless the device edits the PTX to say that every warp is whole.
+fn existing_lanes(entry: Function) -> Value {
+    let (builder, all) = (Builder::at_start(entry.entry()), Value::i32(-1));
+    let text = format!("mov.b32 $0, {WARPS_MAY_BE_PARTIAL}");
+    let may_be_partial = builder.is_nonzero(builder.assembly(&text, "=r", Type::int(32), &[]));
+    builder.select(may_be_partial, masks::ballot(&builder, all, Value::bool(true)), all)
 }
 
 /// Meets every need in `function`. Unless `is_last_try`, gives up on control flow in which some
