@@ -55,7 +55,7 @@ REPLACE("llvm.amdgcn.ds.bpermute", int, read_lane, (u32 byte_index, int value)) 
   const int read = ptx::shuffle(members, value, lane, 31);
   const u32 absent = ~(members & __rosehip_warp_lanes());
   // The first test is the one that the assembler can fold.
-  return (absent == 0) | !(absent >> lane & 1) ? read : 0;
+  return ((absent == 0) | !(absent >> lane & 1)) ? read : 0;
 }
 
 REPLACE("llvm.amdgcn.readfirstlane.i32", int, read_first_lane, (int value)) {
