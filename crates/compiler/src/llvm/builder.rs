@@ -1,7 +1,7 @@
 //! Making instructions. Operations on constants fold to constants.
 
 use llvm_sys::core::*;
-use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
+use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::LLVMBuilderRef;
 
 use super::{
@@ -10,6 +10,11 @@ use super::{
 };
 
 pub struct Builder(LLVMBuilderRef);
+
+pub struct CountedLoop {
+    pub index: Value,
+    count: Value,
+}
 
 impl Drop for Builder {
     fn drop(&mut self) {
@@ -59,6 +64,16 @@ impl Builder {
     pub fn locate_at(&self, instruction: Value) {
         let location = llvm!(LLVMInstructionGetDebugLoc(instruction.0));
         if !location.is_null() {
+            llvm!(LLVMSetCurrentDebugLocation2(self.0, location));
+        }
+    }
+
+    /// Gives new instructions the first line of `function`, if it has debug information.
+    pub fn locate_in(&self, function: Function) {
+        let scope = llvm!(LLVMGetSubprogram(function.0.0));
+        if !scope.is_null() {
+            let (line, inlined_at) = (llvm!(LLVMDISubprogramGetLine(scope)), std::ptr::null_mut());
+            let location = llvm!(LLVMDIBuilderCreateDebugLocation(context(), line, 0, scope, inlined_at));
             llvm!(LLVMSetCurrentDebugLocation2(self.0, location));
         }
     }
@@ -304,6 +319,30 @@ impl Builder {
     pub fn branch_likely(&self, condition: Value, likely: Block, rare: Block) {
         let weights = [Value::i32(2000), Value::i32(1)];
         self.branch(condition, likely, rare).set_metadata("prof", Some("branch_weights"), &weights);
+    }
+
+    /// Starts a loop over `0..count`, which must not be empty.
+    pub fn open_loop(&self, count: Value) -> CountedLoop {
+        let (before, header) = (self.block(), self.new_block());
+        self.jump(header);
+        self.go_to(header);
+        CountedLoop { index: self.phi(count.ty(), &[(count.ty().zero(), before)]), count }
+    }
+
+    /// Ends the loop's body. Building goes on after the loop.
+    pub fn close_loop(&self, CountedLoop { index, count }: CountedLoop) {
+        let (next, after) = (self.add(index, count.ty().constant(1)), self.new_block());
+        next.set_no_wrap(false, true);
+        index.add_incoming(next, self.block());
+        let goes_on = if count.as_int() == Some(1) { Value::bool(false) } else { self.below(next, count) };
+        self.branch(goes_on, index.block(), after);
+        self.go_to(after);
+    }
+
+    pub fn repeat(&self, count: Value, body: impl FnOnce(Value)) {
+        let counted = self.open_loop(count);
+        body(counted.index);
+        self.close_loop(counted);
     }
 
     pub fn switch(&self, value: Value, otherwise: Block, cases: &[(i64, Block)]) {

@@ -26,6 +26,10 @@ impl Type {
         Value(llvm!(LLVMConstNull(self.0)))
     }
 
+    pub fn undefined(self) -> Value {
+        Value(llvm!(LLVMGetUndef(self.0)))
+    }
+
     pub fn poison(self) -> Value {
         Value(llvm!(LLVMGetPoison(self.0)))
     }

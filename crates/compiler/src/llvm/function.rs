@@ -91,6 +91,11 @@ impl Function {
         names.iter().for_each(|name| self.add_attribute_at(FUNCTION, name, 0));
     }
 
+    /// Lets debuggers and profilers walk through this function's frames.
+    pub fn keep_unwind_tables(self) {
+        self.add_attribute_at(FUNCTION, "uwtable", 2);
+    }
+
     pub fn remove_attribute(self, name: &str) {
         llvm!(LLVMRemoveEnumAttributeAtIndex(self.0.0, FUNCTION, attribute_kind(name)));
     }

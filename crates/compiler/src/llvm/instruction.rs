@@ -94,6 +94,18 @@ impl Value {
         }
     }
 
+    /// The alignment that a call promises for a pointer argument.
+    pub fn argument_alignment(self, index: usize) -> u32 {
+        let (place, kind) = (index as u32 + 1, attribute_kind("align"));
+        let attribute = llvm!(LLVMGetCallSiteEnumAttribute(self.0, place, kind));
+        if attribute.is_null() { 1 } else { llvm!(LLVMGetEnumAttributeValue(attribute)) as u32 }
+    }
+
+    pub fn set_argument_alignment(self, index: usize, bytes: u64) {
+        let attribute = llvm!(LLVMCreateEnumAttribute(context(), attribute_kind("align"), bytes));
+        llvm!(LLVMAddCallSiteAttribute(self.0, index as u32 + 1, attribute));
+    }
+
     /// A phi's inputs.
     pub fn incoming(self) -> Vec<(Value, Block)> {
         let input = |index| {

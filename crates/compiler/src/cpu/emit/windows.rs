@@ -1,0 +1,214 @@
+//! Accesses at linear addresses.
+//!
+//! A part whose lanes are contiguous takes one vector access. For the rest, the elements that the
+//! whole gang touches are covered with vector-sized windows of memory, and shuffled into place.
+//! That one method serves strides, arrays of structs, narrow rows, reversals and transposes.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::Emitter;
+use super::access::Run;
+use super::mask::is_full;
+use super::routing::{Wanted, route};
+use super::values::Held;
+use crate::cpu::analysis::Linear;
+use crate::llvm::{Type, Value};
+
+/// One vector's worth of memory.
+struct Window {
+    class: usize,
+    offset: i64,
+    /// For each element, the fields and lanes that touch it.
+    users: Vec<Vec<(usize, usize)>>,
+}
+
+impl Emitter<'_> {
+    fn live_lanes(&self, part: usize) -> impl Iterator<Item = usize> + Clone {
+        self.gang.lanes_of(part).filter(|&lane| self.mask.may_have(lane))
+    }
+
+    /// The class of `part`, and the offset of its first lane, if its lanes are `stride` bytes apart.
+    fn strided(&self, linear: &Linear, part: usize, stride: i64) -> Option<(usize, i64)> {
+        let start = |lane| (linear.class(lane), linear.offset(lane).wrapping_sub((lane % self.gang.width) as i64 * stride));
+        let first = start(self.live_lanes(part).next()?);
+        self.live_lanes(part).all(|lane| start(lane) == first).then_some(first)
+    }
+
+    /// `None` if going element by element is cheaper.
+    fn windows(&self, run: Run, linear: &Linear, parts: &[usize]) -> Option<Vec<Window>> {
+        let width = self.gang.width;
+        let mut touched: BTreeMap<(usize, i64, i64), Vec<(usize, usize)>> = BTreeMap::new();
+        for lane in parts.iter().flat_map(|&part| self.live_lanes(part)) {
+            for field in 0..run.fields {
+                let offset = linear.offset(lane).wrapping_add(run.field_offset(field));
+                touched.entry((linear.class(lane), offset.rem_euclid(run.size), offset)).or_default().push((field, lane));
+            }
+        }
+        let elements: usize = touched.values().map(Vec::len).sum();
+        let mut windows: Vec<Window> = Vec::new();
+        for ((class, _, offset), users) in touched {
+            let place = |window: &Window| {
+                let gap = offset.checked_sub(window.offset).filter(|gap| *gap >= 0 && gap % run.size == 0)?;
+                Some((gap / run.size) as usize).filter(|&place| window.class == class && place < width)
+            };
+            let place = windows.last().and_then(place).unwrap_or_else(|| {
+                windows.push(Window { class, offset, users: vec![Vec::new(); width] });
+                0
+            });
+            windows.last_mut().expect("one was found or added").users[place] = users;
+        }
+        let mask_cost = |window| if self.mask.is_known() { 0 } else { 2 * self.parts_in(window).len() };
+        let cost: usize = windows.iter().map(|window| 2 + mask_cost(window)).sum();
+        (cost <= elements && (run.size as u64).is_power_of_two() && run.size <= 8).then_some(windows)
+    }
+
+    fn parts_in(&self, window: &Window) -> Vec<usize> {
+        let mut parts: Vec<usize> = window.users.iter().flatten().map(|&(_, lane)| lane / self.gang.width).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        parts
+    }
+
+    /// The elements of `window` that an active lane touches.
+    fn window_mask(&self, window: &Window) -> Value {
+        let (builder, width) = (&self.builder, self.gang.width);
+        if self.mask.is_known() {
+            return Value::vector(&window.users.iter().map(|users| Value::bool(!users.is_empty())).collect::<Vec<_>>());
+        }
+        let of_part = |part: usize| {
+            let bits_of = |users: &Vec<(usize, usize)>| {
+                let lanes = users.iter().filter(|(_, lane)| lane / width == part);
+                Value::i32(lanes.fold(0, |bits, (_, lane)| bits | 1 << (lane % width)))
+            };
+            let active = builder.splat(builder.resize(self.part_bits(self.mask.parts[part]), Type::int(32)), width);
+            builder.and(active, Value::vector(&window.users.iter().map(bits_of).collect::<Vec<_>>()))
+        };
+        let bits = self.parts_in(window).into_iter().map(of_part).reduce(|one, other| builder.or(one, other));
+        builder.is_nonzero(bits.expect("a window has a user"))
+    }
+
+    pub fn load_vector(&self, element: Type, address: Value, mask: Value) -> Value {
+        let (builder, ty) = (&self.builder, element.vector(self.gang.width));
+        let is_set = |lane| mask.is_constant() && mask.member(lane) == Value::bool(true);
+        // What lies between two valid elements is on one of their pages.
+        if is_set(0) && is_set(self.gang.width - 1) {
+            return builder.load_aligned(ty, address, 1);
+        }
+        builder.intrinsic("llvm.masked.load", &[ty, address.ty()], &[address, mask, ty.zero()])
+    }
+
+    pub fn store_vector(&self, vector: Value, address: Value, mask: Value) {
+        if is_full(mask) {
+            self.builder.store_aligned(vector, address, 1);
+        } else {
+            self.builder.intrinsic("llvm.masked.store", &[vector.ty(), address.ty()], &[vector, address, mask]);
+        }
+    }
+
+    /// Gives each part of the first field, then of the second, and so on.
+    pub fn load_linear(&self, run: Run, linear: &Rc<Linear>, bases: &[Value]) -> Vec<Value> {
+        let (width, parts) = (self.gang.width, self.gang.parts);
+        let mut loaded = vec![run.element.vector(width).zero(); run.fields * parts];
+        let mut irregular = Vec::new();
+        for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
+            let address = |(class, offset): (usize, i64), field| self.plus(bases[class], offset.wrapping_add(run.field_offset(field)));
+            if let Some(start) = self.strided(linear, part, 0) {
+                let is_needed = self.any_active(|lane| linear.is_uniform() || lane / width == part);
+                for field in 0..run.fields {
+                    loaded[field * parts + part] = self.builder.splat(self.load_scalar(run, address(start, field), is_needed), width);
+                }
+            } else if let Some(start) = self.strided(linear, part, run.size) {
+                for field in 0..run.fields {
+                    loaded[field * parts + part] = self.load_vector(run.element, address(start, field), self.mask.parts[part]);
+                }
+            } else {
+                irregular.push(part);
+            }
+        }
+        let Some(windows) = self.windows(run, linear, &irregular) else {
+            let address = Held::Linear(linear.clone(), bases.to_vec());
+            for (&part, field) in irregular.iter().flat_map(|part| (0..run.fields).map(move |field| (part, field))) {
+                loaded[field * parts + part] = self.load_elements(run, &address, field, part);
+            }
+            return loaded;
+        };
+        let mut wanted: Vec<Wanted> = vec![vec![None; width]; loaded.len()];
+        let mut sources = Vec::new();
+        for window in &windows {
+            for (place, users) in window.users.iter().enumerate() {
+                for &(field, lane) in users {
+                    wanted[field * parts + lane / width][lane % width] = Some((sources.len(), place));
+                }
+            }
+            sources.push(self.load_vector(run.element, self.plus(bases[window.class], window.offset), self.window_mask(window)));
+        }
+        for (index, vector) in route(&self.builder, &sources, &wanted).into_iter().enumerate() {
+            if irregular.contains(&(index % parts)) {
+                loaded[index] = vector;
+            }
+        }
+        loaded
+    }
+
+    fn load_elements(&self, run: Run, address: &Held, field: usize, part: usize) -> Value {
+        if !self.mask.is_known() {
+            return self.gather_part(run, self.plus(self.vector(address, part), run.field_offset(field)), part);
+        }
+        self.live_lanes(part).fold(run.element.vector(self.gang.width).zero(), |vector, lane| {
+            let element = self.load_scalar(run, self.lane_plus(address, lane, run.field_offset(field)), Value::bool(true));
+            self.builder.insert_element(vector, element, Value::i32((lane % self.gang.width) as i64))
+        })
+    }
+
+    pub fn store_linear(&self, run: Run, linear: &Rc<Linear>, bases: &[Value], fields: &[Held]) {
+        let (width, parts) = (self.gang.width, self.gang.parts);
+        let address = Held::Linear(linear.clone(), bases.to_vec());
+        let store_lane = |lane| {
+            for (index, field) in fields.iter().enumerate() {
+                self.builder.store_aligned(self.lane(field, lane), self.lane_plus(&address, lane, run.field_offset(index)), 1);
+            }
+        };
+        if linear.is_uniform() && fields.iter().all(Held::is_uniform) {
+            return store_lane(0);
+        }
+        let live: Vec<usize> = (0..parts).flat_map(|part| self.live_lanes(part)).collect();
+        let last_writers: BTreeMap<(usize, i64), usize> = live.iter().map(|&lane| (linear.place(lane), lane)).collect();
+        if last_writers.len() < live.len() {
+            return match self.mask.is_known() {
+                true => last_writers.into_values().for_each(store_lane),
+                false => self.store_lane_by_lane(run, &address, fields),
+            };
+        }
+        let mut irregular = Vec::new();
+        for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
+            match self.strided(linear, part, run.size) {
+                _ if self.mask.is_known() && self.live_lanes(part).count() == 1 => self.live_lanes(part).for_each(store_lane),
+                Some((class, offset)) if run.fields == 1 => {
+                    let start = self.plus(bases[class], offset.wrapping_add(run.offset));
+                    self.store_vector(self.vector(&fields[0], part), start, self.mask.parts[part]);
+                }
+                _ => irregular.push(part),
+            }
+        }
+        let Some(windows) = self.windows(run, linear, &irregular) else {
+            for &part in &irregular {
+                match self.mask.is_known() {
+                    true => self.live_lanes(part).for_each(store_lane),
+                    false => self.scatter_part(run, self.vector(&address, part), fields, part),
+                }
+            }
+            return;
+        };
+        // Where fields of two lanes overlap, only the lane that is picked may decide the mask.
+        if !self.mask.is_known() && windows.iter().flat_map(|window| &window.users).any(|users| users.len() > 1) {
+            return self.store_lane_by_lane(run, &address, fields);
+        }
+        let source_of = |users: &Vec<(usize, usize)>| users.last().map(|&(field, lane)| (field * parts + lane / width, lane % width));
+        let wanted: Vec<Wanted> = windows.iter().map(|window| window.users.iter().map(source_of).collect()).collect();
+        let sources: Vec<Value> = fields.iter().flat_map(|field| self.vectors(field)).collect();
+        for (window, vector) in windows.iter().zip(route(&self.builder, &sources, &wanted)) {
+            self.store_vector(vector, self.plus(bases[window.class], window.offset), self.window_mask(window));
+        }
+    }
+}

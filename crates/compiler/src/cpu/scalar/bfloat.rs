@@ -1,0 +1,76 @@
+//! Does bfloat16 arithmetic in `float`, with conversions made of integer operations.
+//!
+//! Left alone, LLVM rounds each element with a library call.
+//!
+//! Requires: no arithmetic on vectors.
+//! Ensures: `bfloat` values are only moved, selected and reinterpreted.
+
+use crate::llvm::{Builder, FloatPredicate, Module, Opcode, Type, TypeKind, Value};
+
+pub fn run(module: &Module) {
+    let is_bfloat = |value: &Value| value.ty().kind() == TypeKind::LLVMBFloatTypeKind;
+    for instruction in module.instructions() {
+        if !is_bfloat(&instruction) && !instruction.operands().iter().any(is_bfloat) {
+            continue;
+        }
+        let builder = Builder::before(instruction);
+        let widened = |values: Vec<Value>| -> Vec<Value> {
+            let widen = |value| if is_bfloat(&value) { to_float(&builder, value) } else { value };
+            values.into_iter().map(widen).collect()
+        };
+        let operands = || widened(instruction.operands());
+        let ty = instruction.ty();
+        use Opcode::*;
+        let result = match instruction.opcode().expect("instructions have opcodes") {
+            opcode @ (LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv) => {
+                let operands = operands();
+                builder.binary(opcode, operands[0], operands[1])
+            }
+            LLVMFNeg => builder.negate_float(operands()[0]),
+            LLVMFCmp => {
+                let operands = operands();
+                builder.compare_floats(instruction.float_predicate(), operands[0], operands[1])
+            }
+            opcode @ (LLVMFPExt | LLVMFPToSI | LLVMFPToUI) => builder.cast(opcode, operands()[0], ty),
+            opcode @ (LLVMSIToFP | LLVMUIToFP) => builder.cast(opcode, operands()[0], Type::double()),
+            LLVMFPTrunc => instruction.operand(0),
+            LLVMCall if instruction.callee_name().is_some_and(|name| name.starts_with("llvm.")) => {
+                let name = instruction.callee_name().unwrap_or_default().replace(".bf16", ".f32");
+                let result = if is_bfloat(&instruction) { Type::float() } else { ty };
+                builder.call_named(&name, result, &widened(instruction.arguments()))
+            }
+            _ => continue,
+        };
+        instruction.replace_with(if result.ty() == ty { result } else { round(&builder, result, ty) });
+    }
+}
+
+fn to_float(builder: &Builder, value: Value) -> Value {
+    let bits = builder.resize(builder.bitcast(value, Type::int(16)), Type::int(32));
+    builder.bitcast(builder.shl(bits, Value::i32(16)), Type::float())
+}
+
+/// To nearest, with ties to even.
+fn round(builder: &Builder, value: Value, bfloat: Type) -> Value {
+    let bits = float_bits_rounded_to_odd(builder, value);
+    let upper = builder.lshr(bits, Value::i32(16));
+    let bias = builder.add(builder.and(upper, Value::i32(1)), Value::i32(0x7fff));
+    let rounded = builder.lshr(builder.add(bits, bias), Value::i32(16));
+    let is_nan = builder.compare_floats(FloatPredicate::LLVMRealUNO, value, value);
+    let result = builder.select(is_nan, builder.or(upper, Value::i32(0x40)), rounded);
+    builder.bitcast(builder.resize(result, Type::int(16)), bfloat)
+}
+
+/// Rounding to odd first keeps a second rounding exact.
+fn float_bits_rounded_to_odd(builder: &Builder, value: Value) -> Value {
+    let word = Type::int(32);
+    let nearest = builder.cast(Opcode::LLVMFPTrunc, value, Type::float());
+    let bits = builder.bitcast(nearest, word);
+    if nearest == value {
+        return bits;
+    }
+    let magnitude = |value: Value| builder.intrinsic("llvm.fabs", &[value.ty()], &[value]);
+    let (got, exact) = (magnitude(builder.cast(Opcode::LLVMFPExt, nearest, value.ty())), magnitude(value));
+    let holds = |predicate| builder.resize(builder.compare_floats(predicate, got, exact), word);
+    builder.or(builder.sub(bits, holds(FloatPredicate::LLVMRealOGT)), holds(FloatPredicate::LLVMRealONE))
+}

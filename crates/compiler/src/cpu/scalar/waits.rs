@@ -1,0 +1,153 @@
+//! Finds loops that may be waiting for another thread, and makes them pause.
+//!
+//! A worker runs one warp at a time, so a warp that spins would starve the warp it waits for. A loop
+//! may be waiting if it keeps reading a clock or one shared location and is not simply counted.
+//! Compare-and-swap retries, work queues and probes of a table all make progress, and are left.
+//!
+//! Requires: normalised loops.
+//! Ensures: each loop that may be waiting calls [`Builtin::Pause`], and nothing else does.
+
+use std::collections::HashSet;
+
+use crate::cpu::builtin::Builtin;
+use crate::flow::{Flow, Loop};
+use crate::llvm::{AtomicOp, Builder, Function, Opcode, Value, address_space};
+use crate::portable::uses::reachable_functions;
+
+/// Gives the pauses of those loops that may be waiting for a lane of their own warp.
+pub fn run(function: Function) -> Vec<Value> {
+    let flow = Flow::of(function);
+    let mut pauses = Vec::new();
+    let mut places = Vec::new();
+    for &around in &flow.loops {
+        let body = Body { flow: &flow, around };
+        let polls: Vec<Value> = body.own_instructions().filter(|&it| body.is_poll(it)).collect();
+        if !polls.is_empty() && !body.is_counted() {
+            let is_collective = |it| Builtin::of(it).is_some_and(Builtin::is_collective);
+            let is_in_step = body.instructions().any(is_collective);
+            places.push((around.latch, !is_in_step && polls.into_iter().any(may_watch_own_warp)));
+        }
+    }
+    for sleep in flow.instructions().filter(|&it| Builtin::of(it) == Some(Builtin::Pause)) {
+        sleep.erase();
+    }
+    for (latch, is_within_warp) in places {
+        let pause = Builtin::Pause.call(&Builder::before(flow.blocks[latch].terminator()), &[]);
+        pauses.extend(is_within_warp.then_some(pause));
+    }
+    pauses
+}
+
+/// The clock and the grid's barrier never depend on another lane of the waiting warp.
+fn may_watch_own_warp(poll: Value) -> bool {
+    let Some(mut address) = poll.accessed_pointer() else { return Builtin::of(poll).is_none() };
+    while [Opcode::LLVMGetElementPtr, Opcode::LLVMAddrSpaceCast, Opcode::LLVMLoad]
+        .iter()
+        .any(|&opcode| address.is(opcode))
+    {
+        address = address.operand(0);
+    }
+    Builtin::of(address) != Some(Builtin::CooperativeState)
+}
+
+fn reads_others_writes(instruction: Value) -> bool {
+    let is_private = |pointer: Value| pointer.ty().address_space() == Some(address_space::PRIVATE);
+    Builtin::of(instruction) == Some(Builtin::Clock)
+        || instruction.accessed_pointer().is_some_and(|pointer| {
+            instruction.is_used() && !is_private(pointer) && (instruction.is_atomic() || instruction.is_volatile())
+        })
+}
+
+struct Body<'a> {
+    flow: &'a Flow,
+    around: Loop,
+}
+
+impl Body<'_> {
+    fn instructions(&self) -> impl Iterator<Item = Value> {
+        self.around.blocks().flat_map(|block| self.flow.blocks[block].instructions())
+    }
+
+    /// Those that are not in a deeper loop.
+    fn own_instructions(&self) -> impl Iterator<Item = Value> {
+        let is_own = |&block: &usize| self.flow.loops_around(block).next_back() == Some(self.around);
+        self.around.blocks().filter(is_own).flat_map(|block| self.flow.blocks[block].instructions())
+    }
+
+    fn defines(&self, value: Value) -> bool {
+        value.is_instruction() && self.flow.position(value.block()).is_some_and(|at| self.around.contains(at))
+    }
+
+    /// `value` and what it is computed from, within the loop.
+    fn sources(&self, value: Value) -> HashSet<Value> {
+        let (mut found, mut pending) = (HashSet::new(), vec![value]);
+        while let Some(value) = pending.pop() {
+            if self.defines(value) && found.insert(value) {
+                pending.extend(value.operands());
+            }
+        }
+        found
+    }
+
+    fn is_header_phi(&self, value: Value) -> bool {
+        value.is(Opcode::LLVMPHI) && self.flow.block_of(value) == self.around.header
+    }
+
+    /// Whether `value` follows from the number of the iteration alone.
+    fn is_arithmetic(&self, value: Value) -> bool {
+        self.sources(value).into_iter().all(|source| match source.opcode() {
+            Some(Opcode::LLVMPHI) => self.is_header_phi(source),
+            Some(Opcode::LLVMCall) => {
+                Builtin::of(source).map_or(source.callee().is_some_and(|it| it.is_declaration()), Builtin::is_pure)
+            }
+            _ => source.accessed_pointer().is_none(),
+        })
+    }
+
+    fn is_counted(&self) -> bool {
+        let leaves = |&block: &usize| self.flow.successors[block].iter().any(|&to| !self.around.contains(to));
+        let conditions = self.around.blocks().filter(leaves).filter_map(|at| self.flow.blocks[at].terminator().condition());
+        let conditions: Vec<Value> = conditions.collect();
+        !conditions.is_empty() && conditions.into_iter().all(|condition| self.is_arithmetic(condition))
+    }
+
+    /// Whether `address` moves on in every iteration.
+    fn advances(&self, address: Value) -> bool {
+        let steps = |phi: Value| {
+            phi.operands().into_iter().filter(|&next| self.defines(next)).all(|next| self.is_arithmetic(next))
+        };
+        self.sources(address).into_iter().any(|source| self.is_header_phi(source) && steps(source))
+    }
+
+    fn is_poll(&self, instruction: Value) -> bool {
+        let Some(address) = instruction.accessed_pointer() else {
+            return match (Builtin::of(instruction), instruction.callee()) {
+                (Some(builtin), _) => matches!(builtin, Builtin::Clock | Builtin::Pause),
+                (None, Some(callee)) => {
+                    let mut called = reachable_functions(&[callee]).into_iter().flat_map(Function::instructions);
+                    called.any(reads_others_writes)
+                }
+                (None, None) => false,
+            };
+        };
+        let is_fenced = || self.own_instructions().any(|other| other.is(Opcode::LLVMFence));
+        let is_undone = || {
+            let is_update = |other: &Value| other.is(Opcode::LLVMAtomicRMW) && other.operand(0) == address;
+            self.instructions().filter(is_update).count() > 1
+        };
+        let may_see_no_change = match instruction.opcode() {
+            Some(Opcode::LLVMLoad) => reads_others_writes(instruction) || is_fenced(),
+            Some(Opcode::LLVMAtomicCmpXchg) => !self.defines(instruction.operand(1)),
+            Some(Opcode::LLVMAtomicRMW) if instruction.is_used() => {
+                use AtomicOp::*;
+                let counts = matches!(
+                    instruction.atomic_op(),
+                    LLVMAtomicRMWBinOpAdd | LLVMAtomicRMWBinOpSub | LLVMAtomicRMWBinOpUIncWrap | LLVMAtomicRMWBinOpFAdd
+                );
+                !counts || instruction.operand(1).is_zero() || is_undone()
+            }
+            _ => false,
+        };
+        may_see_no_change && !self.advances(address)
+    }
+}
