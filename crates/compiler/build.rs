@@ -7,7 +7,8 @@ use std::{env, fs};
 /// The passes stay off because they would fold the warp size, which is not known yet.
 const FLAGS: &str = "-x hip -std=c++20 --offload-arch=gfx1030 -nogpulib -nogpuinc \
     --cuda-device-only -fgpu-rdc -emit-llvm -c -O3 -Xclang -disable-llvm-passes \
-    -ffp-contract=off -fno-math-errno -Wall -Wextra -Werror \
+    -Xclang -no-enable-noundef-analysis -ffp-contract=off -fno-math-errno \
+    -Wall -Wextra -Werror \
     -Wno-bitwise-instead-of-logical -I../../include";
 
 fn run(command: &mut Command) -> String {

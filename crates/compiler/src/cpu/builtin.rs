@@ -91,7 +91,8 @@ impl Builtin {
     }
 
     pub fn call(self, builder: &Builder, arguments: &[Value]) -> Value {
-        let call = builder.call_named(&format!("{PREFIX}{}", self.name()), self.result(), arguments);
+        let call =
+            builder.call_named(&format!("{PREFIX}{}", self.name()), self.result(), arguments);
         let attributes: &[&str] = match self {
             _ if self.is_pure() => &["memory", "speculatable", "willreturn"],
             Self::Shuffle | Self::Ballot => &["memory", "convergent", "willreturn"],

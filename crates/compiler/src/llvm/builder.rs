@@ -73,7 +73,8 @@ impl Builder {
         let scope = llvm!(LLVMGetSubprogram(function.0.0));
         if !scope.is_null() {
             let (line, inlined_at) = (llvm!(LLVMDISubprogramGetLine(scope)), std::ptr::null_mut());
-            let location = llvm!(LLVMDIBuilderCreateDebugLocation(context(), line, 0, scope, inlined_at));
+            let location =
+                llvm!(LLVMDIBuilderCreateDebugLocation(context(), line, 0, scope, inlined_at));
             llvm!(LLVMSetCurrentDebugLocation2(self.0, location));
         }
     }
@@ -334,7 +335,8 @@ impl Builder {
         let (next, after) = (self.add(index, count.ty().constant(1)), self.new_block());
         next.set_no_wrap(false, true);
         index.add_incoming(next, self.block());
-        let goes_on = if count.as_int() == Some(1) { Value::bool(false) } else { self.below(next, count) };
+        let goes_on =
+            if count.as_int() == Some(1) { Value::bool(false) } else { self.below(next, count) };
         self.branch(goes_on, index.block(), after);
         self.go_to(after);
     }

@@ -28,11 +28,15 @@ impl Barriers {
         let Shapes { flow, schedule, .. } = across_block;
         let cuts = barrier_blocks(flow);
         let left_behind: Vec<usize> = cuts.iter().flat_map(|&cut| schedule.waiting(cut)).collect();
-        let still_to_run = flow.reached_from(left_behind.iter().copied().filter(|&block| block != schedule.end()));
+        let still_to_run =
+            flow.reached_from(left_behind.iter().copied().filter(|&block| block != schedule.end()));
         if cuts.iter().any(|&cut| still_to_run[cut]) {
             return None;
         }
-        let is_idle = |it: Value| !still_to_run[flow.block_of(it)] || [Opcode::LLVMBr, Opcode::LLVMRet].iter().any(|&opcode| it.is(opcode));
+        let is_idle = |it: Value| {
+            !still_to_run[flow.block_of(it)]
+                || [Opcode::LLVMBr, Opcode::LLVMRet].iter().any(|&opcode| it.is(opcode))
+        };
         if is_one_gang && flow.instructions().all(is_idle) {
             return Some(Self::default());
         }

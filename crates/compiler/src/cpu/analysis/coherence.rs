@@ -15,7 +15,11 @@ pub enum Test {
     /// A condition that is itself linear.
     Flag(Value),
     /// `ramp` against `bound`, which has one value in each of its classes.
-    Compare { predicate: IntPredicate, ramp: Value, bound: Value },
+    Compare {
+        predicate: IntPredicate,
+        ramp: Value,
+        bound: Value,
+    },
     And(Box<[Test; 2]>),
     Or(Box<[Test; 2]>),
     Not(Box<Test>),
@@ -41,17 +45,24 @@ impl Test {
         match Operation::of(condition) {
             Operation::And => both(0, 1).map(Self::And),
             Operation::Select if is(2, false) => both(0, 1).map(Self::And),
-            Operation::Or | Operation::Add if condition.is(crate::llvm::Opcode::LLVMOr) => both(0, 1).map(Self::Or),
+            Operation::Or | Operation::Add if condition.is(crate::llvm::Opcode::LLVMOr) => {
+                both(0, 1).map(Self::Or)
+            }
             Operation::Select if is(1, true) => both(0, 2).map(Self::Or),
             Operation::Xor if is(1, true) => Some(Self::Not(Box::new(operand(0)?))),
             Operation::Compare(predicate) => {
                 let [left, right] = [0, 1].map(|index| condition.operand(index));
-                let is_flat = |value| matches!(shapes.shape(value), Shape::Linear(it) if it.is_flat());
+                let is_flat =
+                    |value| matches!(shapes.shape(value), Shape::Linear(it) if it.is_flat());
                 let is_ramp = |value| matches!(shapes.shape(value), Shape::Linear(it) if !it.is_constant() || !it.is_flat());
                 if is_flat(right) && is_ramp(left) {
                     Some(Self::Compare { predicate, ramp: left, bound: right })
                 } else {
-                    (is_flat(left) && is_ramp(right)).then(|| Self::Compare { predicate: swapped(predicate), ramp: right, bound: left })
+                    (is_flat(left) && is_ramp(right)).then(|| Self::Compare {
+                        predicate: swapped(predicate),
+                        ramp: right,
+                        bound: left,
+                    })
                 }
             }
             _ => None,

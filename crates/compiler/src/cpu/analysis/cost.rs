@@ -37,8 +37,10 @@ pub fn preferred_parts(shapes: &Shapes, trial: Gang, isa: Isa, has_barriers: boo
     let registers = if isa == Isa::Avx512 { 32 } else { 16 };
     let mut wanted = 4;
     for around in &flow.loops {
-        let carried = flow.blocks[around.header].phis().into_iter().filter(|&phi| is_vector(phi)).count();
-        let is_innermost = flow.loops.iter().all(|other| other == around || !around.contains(other.header));
+        let carried =
+            flow.blocks[around.header].phis().into_iter().filter(|&phi| is_vector(phi)).count();
+        let is_innermost =
+            flow.loops.iter().all(|other| other == around || !around.contains(other.header));
         if is_innermost && carried > 0 && !around.blocks().any(|block| shapes.is_divergent(block)) {
             wanted = wanted.max(registers / 2 / carried);
         }

@@ -16,15 +16,27 @@ pub enum Operation {
     Subtract,
     Multiply,
     ShiftLeft,
-    ShiftRight { signed: bool },
+    ShiftRight {
+        signed: bool,
+    },
     And,
     Or,
     Xor,
-    Divide { signed: bool },
-    Remainder { signed: bool },
-    Least { signed: bool },
-    Greatest { signed: bool },
-    Extend { signed: bool },
+    Divide {
+        signed: bool,
+    },
+    Remainder {
+        signed: bool,
+    },
+    Least {
+        signed: bool,
+    },
+    Greatest {
+        signed: bool,
+    },
+    Extend {
+        signed: bool,
+    },
     /// Keeps the value, or its low bits. An offset into shared or private memory is small, so
     /// making it a full address counts too.
     Move,
@@ -38,7 +50,8 @@ impl Operation {
         use Opcode::*;
         let Some(opcode) = instruction.opcode() else { return Self::Other };
         let is_counted = |ty: Type| ty.is_pointer() || (ty.is_int() && ty.int_bits() <= 64);
-        let inputs = if opcode == LLVMCall { instruction.arguments() } else { instruction.operands() };
+        let inputs =
+            if opcode == LLVMCall { instruction.arguments() } else { instruction.operands() };
         if !is_counted(instruction.ty()) || !inputs.iter().all(|input| is_counted(input.ty())) {
             return Self::Other;
         }
@@ -60,11 +73,16 @@ impl Operation {
             LLVMIntToPtr if inputs[0].ty() == Type::int(64) => Self::Move,
             LLVMICmp => Self::Compare(instruction.int_predicate()),
             LLVMSelect => Self::Select,
-            LLVMCall => match instruction.callee_name().unwrap_or_default().split('.').collect::<Vec<_>>()[..] {
-                ["llvm", name @ ("smin" | "umin"), _] => Self::Least { signed: name == "smin" },
-                ["llvm", name @ ("smax" | "umax"), _] => Self::Greatest { signed: name == "smax" },
-                _ => Self::Other,
-            },
+            LLVMCall => {
+                match instruction.callee_name().unwrap_or_default().split('.').collect::<Vec<_>>()[..]
+                {
+                    ["llvm", name @ ("smin" | "umin"), _] => Self::Least { signed: name == "smin" },
+                    ["llvm", name @ ("smax" | "umax"), _] => {
+                        Self::Greatest { signed: name == "smax" }
+                    }
+                    _ => Self::Other,
+                }
+            }
             _ => Self::Other,
         }
     }
@@ -85,8 +103,12 @@ impl Operation {
             Self::And => inputs[0] & inputs[1],
             Self::Or => inputs[0] | inputs[1],
             Self::Xor => inputs[0] ^ inputs[1],
-            Self::Divide { signed } => read(0, signed).checked_div(read(1, signed)).unwrap_or(0) as i64,
-            Self::Remainder { signed } => read(0, signed).checked_rem(read(1, signed)).unwrap_or(0) as i64,
+            Self::Divide { signed } => {
+                read(0, signed).checked_div(read(1, signed)).unwrap_or(0) as i64
+            }
+            Self::Remainder { signed } => {
+                read(0, signed).checked_rem(read(1, signed)).unwrap_or(0) as i64
+            }
             Self::Least { signed } => read(0, signed).min(read(1, signed)) as i64,
             Self::Greatest { signed } => read(0, signed).max(read(1, signed)) as i64,
             Self::Extend { signed } => read(0, signed) as i64,
@@ -173,7 +195,12 @@ struct Rule<'a> {
 }
 
 impl<'a> Rule<'a> {
-    fn new(instruction: Value, operation: Operation, operands: &'a [&'a Linear], layout: Layout) -> Self {
+    fn new(
+        instruction: Value,
+        operation: Operation,
+        operands: &'a [&'a Linear],
+        layout: Layout,
+    ) -> Self {
         let is_address = |ty: Type| ty.is_pointer() && layout.bits(ty) == 64;
         Self {
             operation,
@@ -187,7 +214,8 @@ impl<'a> Rule<'a> {
     }
 
     fn evaluate(&self, input: impl Fn(usize) -> i64) -> i64 {
-        let inputs: [i64; 3] = std::array::from_fn(|at| if at < self.operands.len() { input(at) } else { 0 });
+        let inputs: [i64; 3] =
+            std::array::from_fn(|at| if at < self.operands.len() { input(at) } else { 0 });
         sign_extend(self.operation.evaluate(&inputs, self.input_bits), self.result_bits)
     }
 
@@ -198,14 +226,19 @@ impl<'a> Rule<'a> {
             return plain;
         }
         let is_constant = |index: usize| operands[index].as_constant().is_some();
-        let aligned = operands.iter().map(|operand| operand.zeros).fold(self.input_bits - 1, u32::min);
+        let aligned =
+            operands.iter().map(|operand| operand.zeros).fold(self.input_bits - 1, u32::min);
         match operation {
             Operation::Add | Operation::Subtract | Operation::Move => vec![64; operands.len()],
             Operation::Multiply | Operation::ShiftLeft if is_constant(1) => vec![64, 0],
             Operation::Multiply if is_constant(0) => vec![0, 64],
             Operation::ShiftRight { .. } if is_constant(1) => vec![aligned, 0],
-            Operation::And | Operation::Or | Operation::Xor | Operation::Extend { .. } => vec![aligned; operands.len()],
-            Operation::Compare(predicate) => vec![self.bits_below_comparison(predicate, aligned); 2],
+            Operation::And | Operation::Or | Operation::Xor | Operation::Extend { .. } => {
+                vec![aligned; operands.len()]
+            }
+            Operation::Compare(predicate) => {
+                vec![self.bits_below_comparison(predicate, aligned); 2]
+            }
             _ => plain,
         }
     }
@@ -215,7 +248,9 @@ impl<'a> Rule<'a> {
         use IntPredicate::*;
         let bound = self.operands[1];
         let unused = |lane| match predicate {
-            LLVMIntULT | LLVMIntSLT | LLVMIntUGE | LLVMIntSGE => bound.offset(lane).trailing_zeros(),
+            LLVMIntULT | LLVMIntSLT | LLVMIntUGE | LLVMIntSGE => {
+                bound.offset(lane).trailing_zeros()
+            }
             LLVMIntULE | LLVMIntSLE | LLVMIntUGT | LLVMIntSGT => bound.offset(lane).trailing_ones(),
             LLVMIntEQ | LLVMIntNE => 0,
         };
@@ -229,7 +264,8 @@ impl<'a> Rule<'a> {
             use Operation::*;
             low_bits[index] == 0 && matches!(operation, Multiply | ShiftLeft | ShiftRight { .. })
         };
-        let has_low_part = low_bits.iter().any(|&bits| bits > 0) && !matches!(operation, Operation::Compare(_));
+        let has_low_part =
+            low_bits.iter().any(|&bits| bits > 0) && !matches!(operation, Operation::Compare(_));
         let offset = |lane| match has_low_part {
             true => self.evaluate(|index| {
                 let whole = operands[index].offset(lane);
@@ -244,7 +280,9 @@ impl<'a> Rule<'a> {
             })
         };
         let zeros_of = |index: usize| {
-            (0..lanes).map(|lane| high_of(index, lane).trailing_zeros()).fold(operands[index].zeros, u32::min)
+            (0..lanes)
+                .map(|lane| high_of(index, lane).trailing_zeros())
+                .fold(operands[index].zeros, u32::min)
         };
         let is_masked_off = |mask: usize| {
             let kept = |lane| high(high_of(mask, lane), zeros_of(1 - mask));
@@ -257,7 +295,9 @@ impl<'a> Rule<'a> {
             Operation::And => zeros_of(0).max(zeros_of(1)),
             Operation::Multiply => zeros_of(0) + zeros_of(1),
             Operation::ShiftLeft => zeros_of(0) + count().unwrap_or(0),
-            Operation::ShiftRight { .. } => count().map_or(0, |count| zeros_of(0).saturating_sub(count)),
+            Operation::ShiftRight { .. } => {
+                count().map_or(0, |count| zeros_of(0).saturating_sub(count))
+            }
             Operation::Extend { .. } | Operation::Move => zeros_of(0),
             Operation::Select => zeros_of(1).min(zeros_of(2)),
             Operation::Divide { .. } | Operation::Compare(_) | Operation::Other => 0,

@@ -25,10 +25,18 @@ pub enum Arrangement {
 
 impl Gang {
     /// The best arrangement for this size. `whole_warps` rules out [`Arrangement::Rows`].
-    pub fn new(width: usize, parts: usize, warp_size: usize, block: Option<[u32; 3]>, whole_warps: bool) -> Self {
+    pub fn new(
+        width: usize,
+        parts: usize,
+        warp_size: usize,
+        block: Option<[u32; 3]>,
+        whole_warps: bool,
+    ) -> Self {
         let gang = Self { width, parts, warp_size, block, arrangement: Arrangement::Pattern };
         let arrangement = match gang.threads() {
-            Some(threads) if (0..threads).all(|rank| gang.follows_pattern(rank)) => Arrangement::Pattern,
+            Some(threads) if (0..threads).all(|rank| gang.follows_pattern(rank)) => {
+                Arrangement::Pattern
+            }
             _ if whole_warps => Arrangement::Scattered,
             _ => Arrangement::Rows,
         };
@@ -55,7 +63,9 @@ impl Gang {
     /// The most gangs that a block can have.
     pub fn most_in_block(self) -> usize {
         match (self.arrangement, self.block) {
-            (Arrangement::Rows, Some([x, y, z])) => (x as usize).div_ceil(self.lanes()) * (y * z) as usize,
+            (Arrangement::Rows, Some([x, y, z])) => {
+                (x as usize).div_ceil(self.lanes()) * (y * z) as usize
+            }
             (Arrangement::Rows, None) => 1024,
             _ => self.threads().unwrap_or(1024).div_ceil(self.lanes()),
         }
@@ -73,7 +83,8 @@ impl Gang {
 
     /// The slowest axis that is in use runs on past the end of the block.
     fn coordinate(self, rank: usize, axis: usize) -> i64 {
-        let block = self.block.expect("only a known block has a pattern").map(|extent| extent as usize);
+        let block =
+            self.block.expect("only a known block has a pattern").map(|extent| extent as usize);
         let stepped = rank / block[..axis].iter().product::<usize>();
         let is_slowest = block[axis + 1..].iter().all(|&extent| extent == 1);
         (if is_slowest { stepped } else { stepped % block[axis] }) as i64
@@ -81,7 +92,10 @@ impl Gang {
 
     fn follows_pattern(self, rank: usize) -> bool {
         let lane = rank % self.lanes();
-        (0..3).all(|axis| self.coordinate(rank, axis) == self.coordinate(rank - lane, axis) + self.coordinate(lane, axis))
+        (0..3).all(|axis| {
+            self.coordinate(rank, axis)
+                == self.coordinate(rank - lane, axis) + self.coordinate(lane, axis)
+        })
     }
 
     /// The base is the first lane's coordinate.
@@ -89,8 +103,10 @@ impl Gang {
         let lanes = self.lanes();
         match self.arrangement {
             Arrangement::Pattern => {
-                let zeros = (0..self.most_in_block()).map(|gang| self.coordinate(gang * lanes, axis).trailing_zeros());
-                Linear::single(lanes, |lane| self.coordinate(lane, axis), zeros.fold(64, u32::min)).into()
+                let zeros = (0..self.most_in_block())
+                    .map(|gang| self.coordinate(gang * lanes, axis).trailing_zeros());
+                Linear::single(lanes, |lane| self.coordinate(lane, axis), zeros.fold(64, u32::min))
+                    .into()
             }
             Arrangement::Rows if axis == 0 => self.lane_numbers(lanes.trailing_zeros()),
             Arrangement::Rows => Shape::uniform(),
@@ -99,7 +115,11 @@ impl Gang {
     }
 
     pub fn thread_rank(self) -> Shape {
-        self.lane_numbers(if self.most_in_block() == 1 { Linear::ZERO_BASE } else { self.lanes().trailing_zeros() })
+        self.lane_numbers(if self.most_in_block() == 1 {
+            Linear::ZERO_BASE
+        } else {
+            self.lanes().trailing_zeros()
+        })
     }
 
     fn lane_numbers(self, zeros: u32) -> Shape {

@@ -25,7 +25,11 @@ impl Liveness {
         for instruction in flow.instructions() {
             let needs = match instruction.is(Opcode::LLVMPHI) {
                 true => instruction.incoming(),
-                false => shapes.needs(instruction).into_iter().map(|it| (it, instruction.block())).collect(),
+                false => shapes
+                    .needs(instruction)
+                    .into_iter()
+                    .map(|it| (it, instruction.block()))
+                    .collect(),
             };
             for (value, block) in needs {
                 if value.is_instruction() && value.block() != block {
@@ -33,7 +37,8 @@ impl Liveness {
                 }
             }
         }
-        let mut live_at_cut: HashMap<usize, Vec<Value>> = cuts.iter().map(|&cut| (cut, Vec::new())).collect();
+        let mut live_at_cut: HashMap<usize, Vec<Value>> =
+            cuts.iter().map(|&cut| (cut, Vec::new())).collect();
         let mut costs = HashMap::new();
         for value in flow.instructions().filter(|_| !cuts.is_empty()) {
             costs.extend(cost_to_repeat(value, shapes, &costs).map(|cost| (value, cost)));
@@ -69,16 +74,23 @@ fn cost_to_repeat(value: Value, shapes: &Shapes, costs: &HashMap<Value, usize>) 
         _ if value.ty().is_void() => false,
         Opcode::LLVMPHI | Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg => false,
         Opcode::LLVMLoad => {
-            value.operand(0).ty().address_space() == Some(address_space::CONSTANT) && shapes.shape(value).is_uniform()
+            value.operand(0).ty().address_space() == Some(address_space::CONSTANT)
+                && shapes.shape(value).is_uniform()
         }
-        Opcode::LLVMCall => Builtin::of(value).map_or(value.callee()?.is_declaration(), Builtin::is_pure),
+        Opcode::LLVMCall => {
+            Builtin::of(value).map_or(value.callee()?.is_declaration(), Builtin::is_pure)
+        }
         _ => true,
     };
-    let of_input = |input: Value| if input.is_instruction() { costs.get(&input).copied() } else { Some(0) };
-    let inputs: usize = is_repeatable.then(|| inputs(value).into_iter().map(of_input).sum::<Option<usize>>())??;
-    let is_slow = [Opcode::LLVMUDiv, Opcode::LLVMSDiv, Opcode::LLVMURem, Opcode::LLVMSRem, Opcode::LLVMFDiv]
-        .iter()
-        .any(|&opcode| value.is(opcode) && !value.operand(1).is_constant());
-    let own = if is_slow { CHEAP_COST + 1 } else { usize::from(shapes.shape(value) == Shape::Varying) };
+    let of_input =
+        |input: Value| if input.is_instruction() { costs.get(&input).copied() } else { Some(0) };
+    let inputs: usize =
+        is_repeatable.then(|| inputs(value).into_iter().map(of_input).sum::<Option<usize>>())??;
+    let is_slow =
+        [Opcode::LLVMUDiv, Opcode::LLVMSDiv, Opcode::LLVMURem, Opcode::LLVMSRem, Opcode::LLVMFDiv]
+            .iter()
+            .any(|&opcode| value.is(opcode) && !value.operand(1).is_constant());
+    let own =
+        if is_slow { CHEAP_COST + 1 } else { usize::from(shapes.shape(value) == Shape::Varying) };
     Some((inputs + own).min(CHEAP_COST + 1))
 }

@@ -68,36 +68,56 @@ impl Plan {
         let has_shared_memory = !shared.fixed.is_empty() || !shared.dynamic.is_empty();
         let map = MemoryMap { layout, shared_offsets: shared.fixed.into_iter().collect() };
         let flow = Rc::new(Flow::of(kernel));
-        let helpers: Vec<Function> = reachable_functions(&callees(kernel)).into_iter().filter(|it| !it.is_declaration()).collect();
+        let helpers: Vec<Function> = reachable_functions(&callees(kernel))
+            .into_iter()
+            .filter(|it| !it.is_declaration())
+            .collect();
         let is_recursive = helpers.iter().copied().any(is_recursive);
         let suspends = uses_builtin(&[kernel], |builtin| builtin == Builtin::Pause)
             || uses_builtin(&helpers, |builtin| builtin == Builtin::Barrier);
 
         let threads = target.block.map(|block| block.iter().product::<u32>() as usize);
-        let width = vector_width(target.isa).min(threads.map_or(usize::MAX, usize::next_power_of_two));
+        let width =
+            vector_width(target.isa).min(threads.map_or(usize::MAX, usize::next_power_of_two));
         let block_parts = threads.map_or(usize::MAX, |threads| threads.div_ceil(width));
         let warp_parts = (warp_size / width).min(block_parts);
-        let gang_of = |parts, whole_warps| Gang::new(width, parts, warp_size, target.block, whole_warps);
+        let gang_of =
+            |parts, whole_warps| Gang::new(width, parts, warp_size, target.block, whole_warps);
 
         let fast = (!target.force_general_path && !is_recursive && !suspends).then(|| {
             let whole_warps = needs_whole_warps(kernel);
             let has_barriers = !barrier_blocks(&flow).is_empty();
             let trial = gang_of(warp_parts, whole_warps);
-            let wanted = preferred_parts(&Shapes::of(kernel, &flow, Some(trial), &map), trial, target.isa, has_barriers);
+            let wanted = preferred_parts(
+                &Shapes::of(kernel, &flow, Some(trial), &map),
+                trial,
+                target.isa,
+                has_barriers,
+            );
             // Programs count on a warp's lock step in shared memory even without `volatile`.
             let step = if whole_warps || has_shared_memory { warp_parts } else { 1 };
-            let gang = nearest_regular_gang(wanted.max(step).min(block_parts), step, block_parts, |parts| gang_of(parts, whole_warps));
+            let gang = nearest_regular_gang(
+                wanted.max(step).min(block_parts),
+                step,
+                block_parts,
+                |parts| gang_of(parts, whole_warps),
+            );
             let barriers = match has_barriers {
-                true => Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)?,
+                true => {
+                    Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)?
+                }
                 false => Barriers::default(),
             };
             Some((Path::Fast(barriers), gang))
         });
-        let (path, gang) = fast.flatten().unwrap_or_else(|| (Path::General, gang_of(warp_parts, true)));
+        let (path, gang) =
+            fast.flatten().unwrap_or_else(|| (Path::General, gang_of(warp_parts, true)));
 
         let mut routines = vec![Routine::new(kernel, &flow, gang, &map)];
         let is_scalar = |helper: Function| {
-            let is_personal = |it: Builtin| it.is_collective() || matches!(it, Builtin::ThreadId | Builtin::ThreadRank);
+            let is_personal = |it: Builtin| {
+                it.is_collective() || matches!(it, Builtin::ThreadId | Builtin::ThreadRank)
+            };
             let only_leaves = callees(helper).iter().all(|callee| callee.is_declaration());
             helper.has_attribute("cold") && only_leaves && !uses_builtin(&[helper], is_personal)
         };
@@ -105,23 +125,37 @@ impl Plan {
             let gang = if is_scalar(helper) { gang.single_lane() } else { gang };
             routines.push(Routine::new(helper, &Rc::new(Flow::of(helper)), gang, &map));
         }
-        Self { path, isa: target.isa, map, static_shared_bytes: shared.static_bytes, is_recursive, routines }
+        Self {
+            path,
+            isa: target.isa,
+            map,
+            static_shared_bytes: shared.static_bytes,
+            is_recursive,
+            routines,
+        }
     }
 }
 
 /// The size nearest to `wanted`, in steps of `step` parts, whose gangs are all alike and all full.
-fn nearest_regular_gang(wanted: usize, step: usize, block_parts: usize, gang_of: impl Fn(usize) -> Gang) -> Gang {
+fn nearest_regular_gang(
+    wanted: usize,
+    step: usize,
+    block_parts: usize,
+    gang_of: impl Fn(usize) -> Gang,
+) -> Gang {
     let mut sizes: Vec<usize> = (1..=(2 * wanted).max(8).min(block_parts))
         .filter(|&parts| parts == block_parts || parts.is_multiple_of(step))
         .collect();
     sizes.sort_by_key(|&parts| parts.abs_diff(wanted));
-    let gangs: Vec<Gang> = sizes.into_iter().map(gang_of).collect();
+    let gangs: Vec<Gang> = sizes.into_iter().map(&gang_of).collect();
     let has_pattern = |gang: &&Gang| gang.arrangement == Arrangement::Pattern;
     let regular = gangs.iter().filter(has_pattern).find(|gang| gang.occupied_lanes().is_some());
     let row_parts = gangs[0].block.map_or(2, |block| (block[0] as usize).div_ceil(gangs[0].width));
     match regular.or(gangs.iter().find(has_pattern)) {
         Some(gang) => *gang,
-        None if gangs[0].arrangement == Arrangement::Rows => gang_of(wanted.min(row_parts).next_multiple_of(step)),
+        None if gangs[0].arrangement == Arrangement::Rows => {
+            gang_of(wanted.min(row_parts).next_multiple_of(step))
+        }
         None => gangs[0],
     }
 }
@@ -129,7 +163,8 @@ fn nearest_regular_gang(wanted: usize, step: usize, block_parts: usize, gang_of:
 impl Routine {
     fn new(function: Function, flow: &Rc<Flow>, gang: Gang, map: &MemoryMap) -> Self {
         let variables = flow.instructions().filter(|&it| Builtin::of(it) == Some(Builtin::Private));
-        let ends = variables.map(|call| (constant_argument(call, 0) + constant_argument(call, 1)) as u64);
+        let ends =
+            variables.map(|call| (constant_argument(call, 0) + constant_argument(call, 1)) as u64);
         let frame_bytes = ends.max().unwrap_or(0);
         Self { function, gang, shapes: Shapes::of(function, flow, Some(gang), map), frame_bytes }
     }

@@ -19,13 +19,22 @@ pub struct Schedule {
 
 impl Schedule {
     /// Lanes begin at one of `starts`. Those that return, or go to one of `stops`, are finished.
-    pub fn new(flow: &Flow, starts: &[usize], stops: &[usize], is_divergent: impl Fn(usize) -> bool) -> Self {
+    pub fn new(
+        flow: &Flow,
+        starts: &[usize],
+        stops: &[usize],
+        is_divergent: impl Fn(usize) -> bool,
+    ) -> Self {
         let end = flow.blocks.len();
         let targets_of = |block: usize| match flow.blocks[block].terminator().is(Opcode::LLVMRet) {
             true => vec![end],
-            false => flow.successors[block].iter().map(|to| if stops.contains(to) { end } else { *to }).collect(),
+            false => flow.successors[block]
+                .iter()
+                .map(|to| if stops.contains(to) { end } else { *to })
+                .collect(),
         };
-        let mut schedule = Self { waiting: vec![None; end + 1], targets: (0..end).map(targets_of).collect() };
+        let mut schedule =
+            Self { waiting: vec![None; end + 1], targets: (0..end).map(targets_of).collect() };
         let mut pending: BTreeSet<usize> = starts.iter().copied().collect();
         starts.iter().for_each(|&start| schedule.waiting[start] = Some(BTreeSet::new()));
         while let Some(block) = pending.pop_first().filter(|&block| block != end) {

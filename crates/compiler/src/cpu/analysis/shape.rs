@@ -79,7 +79,9 @@ impl Linear {
             let mut known = HashMap::from([(key(0), 0)]);
             for lane in 1..lanes {
                 let own = key(lane);
-                let class = if own == previous { classes[lane - 1] } else {
+                let class = if own == previous {
+                    classes[lane - 1]
+                } else {
                     *known.entry(key(lane)).or_insert_with(|| {
                         leaders.push(lane);
                         leaders.len() as u16 - 1
@@ -139,7 +141,8 @@ impl Linear {
 
     /// Whether the lanes of each class all have one value.
     pub fn is_flat(&self) -> bool {
-        (0..self.distinct_lanes()).all(|lane| self.offset(lane) == self.offset(self.leaders[self.class(lane)]))
+        (0..self.distinct_lanes())
+            .all(|lane| self.offset(lane) == self.offset(self.leaders[self.class(lane)]))
     }
 
     pub fn is_constant(&self) -> bool {
@@ -167,7 +170,9 @@ impl Linear {
     pub fn join(&self, other: &Self) -> Self {
         let lanes = self.distinct_lanes().max(other.distinct_lanes());
         let gap = |lane| other.offset(lane).wrapping_sub(self.offset(lane));
-        let zeros = (0..lanes).map(|lane| gap(lane).trailing_zeros()).fold(self.zeros.min(other.zeros), u32::min);
+        let zeros = (0..lanes)
+            .map(|lane| gap(lane).trailing_zeros())
+            .fold(self.zeros.min(other.zeros), u32::min);
         let key = |lane| (self.class(lane), other.class(lane), gap(lane));
         if self.offsets.len() == 1 && zeros < Self::ZERO_BASE {
             return Self::new(lanes, key, |_| 0, zeros.min(self.offset(0).trailing_zeros()));

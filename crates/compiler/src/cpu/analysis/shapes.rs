@@ -52,7 +52,11 @@ impl Shapes {
             schedule: Schedule::new(flow, &[0], &[], |_| false),
             gang,
             map: map.clone(),
-            arguments: if function.is_kernel() || has_one_lane { Shape::uniform() } else { Shape::Varying },
+            arguments: if function.is_kernel() || has_one_lane {
+                Shape::uniform()
+            } else {
+                Shape::Varying
+            },
             shapes: HashMap::new(),
             hopes: HashMap::new(),
             divergent: vec![false; flow.blocks.len()],
@@ -71,7 +75,8 @@ impl Shapes {
             if let Some(condition) = instruction.condition() {
                 let divergent = &mut self.divergent[self.flow.block_of(instruction)];
                 if !*divergent && condition.is_instruction() | condition.is_argument() {
-                    let is_uniform = self.shapes.get(&condition).unwrap_or(&self.arguments).is_uniform();
+                    let is_uniform =
+                        self.shapes.get(&condition).unwrap_or(&self.arguments).is_uniform();
                     *divergent = !is_uniform;
                     has_new_divergence |= !is_uniform;
                 }
@@ -96,7 +101,8 @@ impl Shapes {
         if value.is_instruction() {
             return self.shapes[&value].clone();
         }
-        let known = value.as_int().or(self.map.shared_offsets.get(&value).map(|&offset| offset as i64));
+        let known =
+            value.as_int().or(self.map.shared_offsets.get(&value).map(|&offset| offset as i64));
         match known {
             Some(constant) => Linear::constant(constant).into(),
             None if value.is_argument() => self.arguments.clone(),
@@ -130,12 +136,23 @@ impl Shapes {
         match instruction.opcode() {
             Some(Opcode::LLVMPHI) => self.of_phi(instruction),
             Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) => self.unrelated(),
-            Some(Opcode::LLVMCall) if instruction.callee().is_some_and(|it| !it.is_declaration()) => self.unrelated(),
-            Some(Opcode::LLVMLoad) if self.gang.is_none() && is_changed_from_outside(instruction) => Shape::Varying,
+            Some(Opcode::LLVMCall)
+                if instruction.callee().is_some_and(|it| !it.is_declaration()) =>
+            {
+                self.unrelated()
+            }
+            Some(Opcode::LLVMLoad)
+                if self.gang.is_none() && is_changed_from_outside(instruction) =>
+            {
+                Shape::Varying
+            }
             _ => self.derivation(instruction).map_or(Shape::Varying, |derived| {
                 let is_torn = matches!(Operation::of(instruction), Operation::Extend { .. })
                     && !derived.is_plain()
-                    && self.shape(instruction.operand(0)).linear().is_some_and(|it| derived.result.class_count() > 2 * it.class_count());
+                    && self
+                        .shape(instruction.operand(0))
+                        .linear()
+                        .is_some_and(|it| derived.result.class_count() > 2 * it.class_count());
                 if is_torn { Shape::Varying } else { self.affordable(instruction, derived.result) }
             }),
         }
@@ -143,13 +160,19 @@ impl Shapes {
 
     /// A value that each lane gets for itself.
     fn unrelated(&self) -> Shape {
-        if self.gang.is_some_and(|gang| gang.lanes() == 1) { Shape::uniform() } else { Shape::Varying }
+        if self.gang.is_some_and(|gang| gang.lanes() == 1) {
+            Shape::uniform()
+        } else {
+            Shape::Varying
+        }
     }
 
     /// How to compute an ordinary instruction whose operands are all linear.
     pub fn derivation(&self, instruction: Value) -> Option<Derivation> {
-        let shapes: Vec<Shape> = inputs(instruction).into_iter().map(|input| self.shape(input)).collect();
-        let operands: Option<Vec<&Linear>> = shapes.iter().map(|shape| shape.linear().map(Rc::as_ref)).collect();
+        let shapes: Vec<Shape> =
+            inputs(instruction).into_iter().map(|input| self.shape(input)).collect();
+        let operands: Option<Vec<&Linear>> =
+            shapes.iter().map(|shape| shape.linear().map(Rc::as_ref)).collect();
         Some(Derivation::of(instruction, &operands?, self.map.layout))
     }
 
@@ -158,14 +181,16 @@ impl Shapes {
         if self.flow.predecessors[block].iter().any(|&from| self.schedule.mixes(from, block)) {
             return Shape::Varying;
         }
-        let is_known = |value: &Value| !value.is_undefined() && (!value.is_instruction() || self.shapes.contains_key(value));
+        let is_known = |value: &Value| {
+            !value.is_undefined() && (!value.is_instruction() || self.shapes.contains_key(value))
+        };
         let incoming = phi.operands().into_iter().filter(is_known).map(|value| self.shape(value));
-        let joined = self.shapes.get(&phi).cloned().into_iter().chain(incoming).reduce(|known, other| {
-            match (known.linear(), other.linear()) {
+        let joined = self.shapes.get(&phi).cloned().into_iter().chain(incoming).reduce(
+            |known, other| match (known.linear(), other.linear()) {
                 (Some(known), Some(other)) => self.affordable(phi, known.join(other)),
                 _ => Shape::Varying,
-            }
-        });
+            },
+        );
         joined.unwrap_or_else(Shape::uniform)
     }
 
@@ -175,7 +200,14 @@ impl Shapes {
         let Some(gang) = self.gang else {
             let is_uniform = matches!(
                 builtin,
-                BlockId | BlockDim | GridDim | GangLanes | DynamicSharedBytes | CooperativeState | Variable | Barrier
+                BlockId
+                    | BlockDim
+                    | GridDim
+                    | GangLanes
+                    | DynamicSharedBytes
+                    | CooperativeState
+                    | Variable
+                    | Barrier
             );
             return if is_uniform { Shape::uniform() } else { Shape::Varying };
         };
@@ -187,7 +219,13 @@ impl Shapes {
             Private => Linear::single(gang.lanes(), |lane| lane as i64 * argument(2), 0).into(),
             Ballot => each_warp(),
             Shuffle => match self.shape(call.operand(0)).linear() {
-                Some(index) if (0..gang.lanes()).all(|lane| index.place(lane) == index.place(lane - lane % gang.warp_size)) => each_warp(),
+                Some(index)
+                    if (0..gang.lanes()).all(|lane| {
+                        index.place(lane) == index.place(lane - lane % gang.warp_size)
+                    }) =>
+                {
+                    each_warp()
+                }
                 _ => Shape::Varying,
             },
             IsShared | IsPrivate | Allocate | Print => self.unrelated(),
@@ -211,12 +249,22 @@ impl Shapes {
                 Shape::Linear(linear) => Some(Linear::clone(&linear)),
                 Shape::Varying => self.hopes.get(&input).map(|hope| hope.result.clone()),
             };
-            let Some(operands) = inputs(instruction).into_iter().map(hoped).collect::<Option<Vec<_>>>() else { continue };
+            let Some(operands) =
+                inputs(instruction).into_iter().map(hoped).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
             let hope = match operation {
                 Operation::Extend { .. } => Derivation::of_exact_extension(&operands[0]),
-                Operation::Add | Operation::Subtract | Operation::Multiply | Operation::ShiftLeft | Operation::Move => {
-                    Derivation::of(instruction, &operands.iter().collect::<Vec<_>>(), self.map.layout)
-                }
+                Operation::Add
+                | Operation::Subtract
+                | Operation::Multiply
+                | Operation::ShiftLeft
+                | Operation::Move => Derivation::of(
+                    instruction,
+                    &operands.iter().collect::<Vec<_>>(),
+                    self.map.layout,
+                ),
                 _ => continue,
             };
             if self.affordable(instruction, hope.result.clone()) != Shape::Varying {
@@ -237,7 +285,9 @@ impl Shapes {
                 needed.push(value);
             }
         }
-        if let Some(test) = instruction.condition().and_then(|condition| super::Test::of(condition, self)) {
+        if let Some(test) =
+            instruction.condition().and_then(|condition| super::Test::of(condition, self))
+        {
             needed.extend(test.values());
         }
         needed
@@ -246,5 +296,6 @@ impl Shapes {
 
 /// Whether two gangs of one block may read different values at one address.
 fn is_changed_from_outside(load: Value) -> bool {
-    (load.is_atomic() || load.is_volatile()) && load.operand(0).ty().address_space() != Some(address_space::SHARED)
+    (load.is_atomic() || load.is_volatile())
+        && load.operand(0).ty().address_space() != Some(address_space::SHARED)
 }

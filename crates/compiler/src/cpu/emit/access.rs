@@ -30,7 +30,8 @@ impl Run {
 /// of the block run, so that does not hold for shared memory.
 fn is_watched(access: Value) -> bool {
     let space = access.accessed_pointer().and_then(|pointer| pointer.ty().address_space());
-    (access.is_volatile() || access.is_atomic()) && !matches!(space, Some(address_space::SHARED | address_space::PRIVATE))
+    (access.is_volatile() || access.is_atomic())
+        && !matches!(space, Some(address_space::SHARED | address_space::PRIVATE))
 }
 
 impl Emitter<'_> {
@@ -41,7 +42,9 @@ impl Emitter<'_> {
             let (size, offset) = (layout.stored_size(leaf) as i64, offset as i64);
             let element = if leaf.is_int() { Type::int(8 * size as u32) } else { lower(leaf) };
             match runs.last_mut() {
-                Some(run) if run.element == element && run.field_offset(run.fields) == offset => run.fields += 1,
+                Some(run) if run.element == element && run.field_offset(run.fields) == offset => {
+                    run.fields += 1
+                }
                 _ => runs.push(Run { element, size, fields: 1, offset, source }),
             }
         }
@@ -61,7 +64,9 @@ impl Emitter<'_> {
 
     /// The full addresses that `pointer` stands for.
     pub fn address(&self, pointer: Value) -> Held {
-        let full = |pieces: Vec<Value>| pieces.into_iter().map(|piece| self.address_in(pointer.ty(), piece)).collect();
+        let full = |pieces: Vec<Value>| {
+            pieces.into_iter().map(|piece| self.address_in(pointer.ty(), piece)).collect()
+        };
         match self.get_one(pointer) {
             Held::Linear(linear, bases) => Held::Linear(linear, full(bases)),
             Held::Vectors(parts) => Held::Vectors(full(parts)),
@@ -84,18 +89,27 @@ impl Emitter<'_> {
             let of_class = |&leader: &usize| {
                 let is_needed = self.any_active(|lane| linear.class(lane) == linear.class(leader));
                 let start = self.lane(&address, leader);
-                let fields = runs.iter().flat_map(|run| (0..run.fields).map(move |field| (run, field)));
-                let values = fields.map(|(&run, field)| self.load_scalar(run, self.plus(start, run.field_offset(field)), is_needed));
+                let fields =
+                    runs.iter().flat_map(|run| (0..run.fields).map(move |field| (run, field)));
+                let values = fields.map(|(&run, field)| {
+                    self.load_scalar(run, self.plus(start, run.field_offset(field)), is_needed)
+                });
                 values.zip(&types).map(narrow).collect()
             };
             by_leaf(&shape, &linear.leaders().iter().map(of_class).collect::<Vec<_>>())
         } else {
             let vectors = self.reach(
                 pointer,
-                |linear, bases| runs.iter().flat_map(|&run| self.load_linear(run, linear, bases)).collect(),
-                |parts, is_rare| runs.iter().flat_map(|&run| self.gather(run, parts, is_rare)).collect(),
+                |linear, bases| {
+                    runs.iter().flat_map(|&run| self.load_linear(run, linear, bases)).collect()
+                },
+                |parts, is_rare| {
+                    runs.iter().flat_map(|&run| self.gather(run, parts, is_rare)).collect()
+                },
             );
-            let leaf = |(parts, ty): (&[Value], &Type)| Held::Vectors(parts.iter().map(|&part| narrow((part, ty))).collect());
+            let leaf = |(parts, ty): (&[Value], &Type)| {
+                Held::Vectors(parts.iter().map(|&part| narrow((part, ty))).collect())
+            };
             vectors.chunks(self.gang.parts).zip(&types).map(leaf).collect()
         };
         if is_watched(load) {
@@ -108,7 +122,9 @@ impl Emitter<'_> {
     pub fn load_scalar(&self, run: Run, address: Value, is_needed: Value) -> Value {
         let address = self.blend(is_needed, address, self.place.launch);
         let load = self.builder.load_aligned(run.element, address, 1);
-        if run.source.operand(0).ty().address_space() == Some(address_space::CONSTANT) && !is_watched(run.source) {
+        if run.source.operand(0).ty().address_space() == Some(address_space::CONSTANT)
+            && !is_watched(run.source)
+        {
             load.set_metadata("invariant.load", None, &[]);
         }
         load
@@ -120,12 +136,23 @@ impl Emitter<'_> {
             self.compiler_fence();
         }
         let mut leaves = self.get(value).into_iter();
-        let with_fields = |run: Run| (run, leaves.by_ref().take(run.fields).map(|leaf| self.resized(&leaf, run.element)).collect());
-        let runs: Vec<(Run, Vec<Held>)> = self.runs(store, value.ty()).into_iter().map(with_fields).collect();
+        let with_fields = |run: Run| {
+            (
+                run,
+                leaves
+                    .by_ref()
+                    .take(run.fields)
+                    .map(|leaf| self.resized(&leaf, run.element))
+                    .collect(),
+            )
+        };
+        let runs: Vec<(Run, Vec<Held>)> =
+            self.runs(store, value.ty()).into_iter().map(with_fields).collect();
         self.reach(
             pointer,
             |linear, bases| {
-                runs.iter().for_each(|(run, fields)| self.store_linear(*run, linear, bases, fields));
+                runs.iter()
+                    .for_each(|(run, fields)| self.store_linear(*run, linear, bases, fields));
                 Vec::new()
             },
             |parts, is_rare| {
@@ -133,7 +160,9 @@ impl Emitter<'_> {
                 Vec::new()
             },
         );
-        if is_watched(store) && store.ordering() == Ordering::LLVMAtomicOrderingSequentiallyConsistent {
+        if is_watched(store)
+            && store.ordering() == Ordering::LLVMAtomicOrderingSequentiallyConsistent
+        {
             self.builder.fence(store.ordering());
         } else if is_watched(store) {
             self.compiler_fence();
@@ -152,8 +181,11 @@ impl Emitter<'_> {
         let scattered = |is_rare| scattered(self.address(pointer).pieces(), is_rare);
         if self.shapes.hope(pointer).is_some() {
             let mut holds = Value::bool(true);
-            let Held::Linear(shape, bases) = self.hoped(pointer, &mut holds) else { unreachable!("hopes are linear") };
-            let bases: Vec<Value> = bases.into_iter().map(|base| self.address_in(pointer.ty(), base)).collect();
+            let Held::Linear(shape, bases) = self.hoped(pointer, &mut holds) else {
+                unreachable!("hopes are linear")
+            };
+            let bases: Vec<Value> =
+                bases.into_iter().map(|base| self.address_in(pointer.ty(), base)).collect();
             return self.either(holds, || linear(&shape, &bases), || scattered(true));
         }
         match self.address(pointer) {
@@ -165,9 +197,15 @@ impl Emitter<'_> {
     /// `value` in its hoped shape. Adds to `holds` what that depends on.
     fn hoped(&self, value: Value, holds: &mut Value) -> Held {
         let Some(hope) = self.shapes.hope(value) else { return self.get_one(value) };
-        let operands: Vec<Vec<Held>> = inputs(value).into_iter().map(|input| vec![self.hoped(input, holds)]).collect();
-        let (Operation::Extend { signed }, Held::Linear(narrow, bases)) = (Operation::of(value), &operands[0][0]) else {
-            return self.derive(value, hope, &operands).expect("hopes are plain arithmetic").swap_remove(0);
+        let operands: Vec<Vec<Held>> =
+            inputs(value).into_iter().map(|input| vec![self.hoped(input, holds)]).collect();
+        let (Operation::Extend { signed }, Held::Linear(narrow, bases)) =
+            (Operation::of(value), &operands[0][0])
+        else {
+            return self
+                .derive(value, hope, &operands)
+                .expect("hopes are plain arithmetic")
+                .swap_remove(0);
         };
         let builder = &self.builder;
         let (extend, at_most) = match signed {
@@ -175,7 +213,8 @@ impl Emitter<'_> {
             false => (Opcode::LLVMZExt, IntPredicate::LLVMIntULE),
         };
         let widen = |(class, &base): (usize, &Value)| {
-            let (least, greatest) = narrow.span((0..self.gang.lanes()).filter(|&lane| narrow.class(lane) == class));
+            let (least, greatest) =
+                narrow.span((0..self.gang.lanes()).filter(|&lane| narrow.class(lane) == class));
             let base = builder.freeze(base);
             let low = self.plus(base, least);
             *holds = builder.and(*holds, builder.compare(at_most, low, self.plus(base, greatest)));
@@ -188,10 +227,13 @@ impl Emitter<'_> {
     pub fn block_copy(&self, call: Value) -> Vec<Held> {
         let name = call.callee_name().unwrap_or_default();
         let name = &name[..name.match_indices('.').nth(1).map_or(name.len(), |(at, _)| at)];
-        let input = |&argument: &Value| if argument.ty().is_pointer() { self.address(argument) } else { self.get_one(argument) };
+        let input = |&argument: &Value| {
+            if argument.ty().is_pointer() { self.address(argument) } else { self.get_one(argument) }
+        };
         let inputs: Vec<Held> = call.arguments()[..3].iter().map(input).collect();
         self.each_lane(&inputs, &[], |values| {
-            let overloads: Vec<Type> = values.iter().map(|value| value.ty()).filter(|&ty| ty != Type::int(8)).collect();
+            let overloads: Vec<Type> =
+                values.iter().map(|value| value.ty()).filter(|&ty| ty != Type::int(8)).collect();
             self.builder.intrinsic(name, &overloads, &[values, &[Value::bool(false)]].concat());
             Vec::new()
         })

@@ -34,8 +34,13 @@ impl Emitter<'_> {
             }
             Test::Not(test) => self.agreement(test).negated(),
             Test::And(tests) => both(self.agreement(&tests[0]), self.agreement(&tests[1])),
-            Test::Or(tests) => both(self.agreement(&tests[0]).negated(), self.agreement(&tests[1]).negated()).negated(),
-            Test::Compare { predicate, ramp, bound } => self.compare_ends(*predicate, &self.get_one(*ramp), &self.get_one(*bound)),
+            Test::Or(tests) => {
+                both(self.agreement(&tests[0]).negated(), self.agreement(&tests[1]).negated())
+                    .negated()
+            }
+            Test::Compare { predicate, ramp, bound } => {
+                self.compare_ends(*predicate, &self.get_one(*ramp), &self.get_one(*bound))
+            }
         }
     }
 
@@ -51,7 +56,9 @@ impl Emitter<'_> {
         }
         let builder = &self.builder;
         let is_signed = !matches!(predicate, LLVMIntULT | LLVMIntULE | LLVMIntUGT | LLVMIntUGE);
-        let at_most = |one, other| builder.compare(if is_signed { LLVMIntSLE } else { LLVMIntULE }, one, other);
+        let at_most = |one, other| {
+            builder.compare(if is_signed { LLVMIntSLE } else { LLVMIntULE }, one, other)
+        };
         let mut whole = Agreement { all: Value::bool(true), none: Value::bool(true) };
         for ((class, _), lanes) in groups {
             let (least, greatest) = ramp_shape.span(lanes.iter().copied());
@@ -66,10 +73,16 @@ impl Emitter<'_> {
                     let equality = Agreement { all, none: builder.not(is_inside) };
                     if predicate == LLVMIntEQ { equality } else { equality.negated() }
                 }
-                LLVMIntULT | LLVMIntULE | LLVMIntSLT | LLVMIntSLE => Agreement { all: holds(high), none: builder.not(holds(low)) },
+                LLVMIntULT | LLVMIntULE | LLVMIntSLT | LLVMIntSLE => {
+                    Agreement { all: holds(high), none: builder.not(holds(low)) }
+                }
                 _ => Agreement { all: holds(low), none: builder.not(holds(high)) },
             };
-            let is_whole = if ramp_shape.stays_aligned(least, greatest) { Value::bool(true) } else { at_most(low, high) };
+            let is_whole = if ramp_shape.stays_aligned(least, greatest) {
+                Value::bool(true)
+            } else {
+                at_most(low, high)
+            };
             whole.all = builder.and(whole.all, builder.and(is_whole, own.all));
             whole.none = builder.and(whole.none, builder.and(is_whole, own.none));
         }

@@ -33,7 +33,9 @@ fn combine(builder: &Builder, op: AtomicOp, old: Value, operand: Value) -> Value
         LLVMAtomicRMWBinOpFMin => call("llvm.minnum"),
         LLVMAtomicRMWBinOpFMaximum => call("llvm.maximum"),
         LLVMAtomicRMWBinOpFMinimum => call("llvm.minimum"),
-        LLVMAtomicRMWBinOpUIncWrap => builder.select(at_least(), ty.zero(), builder.add(old, ty.constant(1))),
+        LLVMAtomicRMWBinOpUIncWrap => {
+            builder.select(at_least(), ty.zero(), builder.add(old, ty.constant(1)))
+        }
         LLVMAtomicRMWBinOpUDecWrap => {
             let lowered = builder.sub(old, ty.constant(1));
             builder.select(builder.below(lowered, operand), lowered, operand)
@@ -77,8 +79,11 @@ impl Emitter<'_> {
         };
         let ty = update.ty();
         // A sum of floats that is handed out must be one that memory really held.
-        let can_merge = address.is_uniform() && self.gang.lanes() > 1 && lower(ty) == ty
-            && !ty.has_members() && (ty.is_int() || !update.is_used());
+        let can_merge = address.is_uniform()
+            && self.gang.lanes() > 1
+            && lower(ty) == ty
+            && !ty.has_members()
+            && (ty.is_int() || !update.is_used());
         if let Some((merge, neutral)) = can_merge.then(|| merging(builder, op, ty)).flatten() {
             let address = self.lane(&address, 0);
             if !update.is_used() {
@@ -93,14 +98,17 @@ impl Emitter<'_> {
                 vec![earlier]
             });
             let old = builder.splat(apply(address, builder.load(ty, total)), self.gang.width);
-            let seen = earlier[0].pieces().iter().map(|&earlier| combine(builder, op, old, earlier));
+            let seen =
+                earlier[0].pieces().iter().map(|&earlier| combine(builder, op, old, earlier));
             return vec![Held::Vectors(seen.collect())];
         }
         let results = if update.is_used() { lower_leaves(ty) } else { Vec::new() };
         self.each_lane(&[vec![address], operand].concat(), &results, |values| {
             let old = apply(values[0], self.assemble(&values[1..], ty));
             let leaf = |(index, &leaf): (usize, &Type)| match ty.is_vector() {
-                true => builder.bitcast(builder.extract_element(old, Value::i32(index as i64)), leaf),
+                true => {
+                    builder.bitcast(builder.extract_element(old, Value::i32(index as i64)), leaf)
+                }
                 false => builder.bitcast(old, leaf),
             };
             results.iter().enumerate().map(leaf).collect()
@@ -111,17 +119,36 @@ impl Emitter<'_> {
     fn assemble(&self, leaves: &[Value], ty: Type) -> Value {
         let element = if ty.scalar().is_float() { ty.scalar() } else { leaves[0].ty() };
         let own = |leaf| self.builder.bitcast(leaf, element);
-        let insert = |vector, (index, &leaf)| self.builder.insert_element(vector, own(leaf), Value::i32(index as i64));
-        if ty.is_vector() { leaves.iter().enumerate().fold(ty.poison(), insert) } else { own(leaves[0]) }
+        let insert = |vector, (index, &leaf)| {
+            self.builder.insert_element(vector, own(leaf), Value::i32(index as i64))
+        };
+        if ty.is_vector() {
+            leaves.iter().enumerate().fold(ty.poison(), insert)
+        } else {
+            own(leaves[0])
+        }
     }
 
     /// Merges the active lanes of `held`.
     fn reduce(&self, op: AtomicOp, neutral: Value, held: &Held) -> Value {
         let (builder, width) = (&self.builder, self.gang.width);
-        let active = |part| self.blend(self.mask.parts[part], self.vector(held, part), builder.splat(neutral, width));
-        let mut vector = (1..self.gang.parts).fold(active(0), |merged, part| combine(builder, op, merged, active(part)));
+        let active = |part| {
+            self.blend(
+                self.mask.parts[part],
+                self.vector(held, part),
+                builder.splat(neutral, width),
+            )
+        };
+        let mut vector = (1..self.gang.parts)
+            .fold(active(0), |merged, part| combine(builder, op, merged, active(part)));
         while let half @ 1.. = vector.ty().member_count() / 2 {
-            let pick = |start| builder.shuffle(vector, vector, &(start..start + half).map(Some).collect::<Vec<_>>());
+            let pick = |start| {
+                builder.shuffle(
+                    vector,
+                    vector,
+                    &(start..start + half).map(Some).collect::<Vec<_>>(),
+                )
+            };
             vector = combine(builder, op, pick(0), pick(half));
         }
         builder.extract_element(vector, Value::i32(0))
@@ -129,7 +156,11 @@ impl Emitter<'_> {
 
     pub fn compare_exchange(&self, exchange: Value) -> Vec<Held> {
         let builder = &self.builder;
-        let inputs = [self.address(exchange.operand(0)), self.get_one(exchange.operand(1)), self.get_one(exchange.operand(2))];
+        let inputs = [
+            self.address(exchange.operand(0)),
+            self.get_one(exchange.operand(1)),
+            self.get_one(exchange.operand(2)),
+        ];
         self.each_lane(&inputs, &lower_leaves(exchange.ty()), |values| {
             let (address, expected, new) = (values[0], values[1], values[2]);
             if !self.is_block_local(exchange) {

@@ -51,7 +51,10 @@ impl BlockMemory {
     /// Gives the size of everything before dynamic shared memory.
     pub fn finish(self, module: &Module) -> u64 {
         let bytes = self.end.get().next_multiple_of(DYNAMIC_ALIGNMENT);
-        module.calls_to(PLACEHOLDER).into_iter().for_each(|call| call.replace_with(Value::i32(bytes as i64)));
+        module
+            .calls_to(PLACEHOLDER)
+            .into_iter()
+            .for_each(|call| call.replace_with(Value::i32(bytes as i64)));
         bytes
     }
 }

@@ -43,7 +43,8 @@ impl Emitter<'_> {
     }
 
     fn gangs_in_run(&self) -> Value {
-        self.builder.udiv(self.plus(self.thread_runs().0, self.gang.lanes() as i64 - 1), self.gang_lanes())
+        self.builder
+            .udiv(self.plus(self.thread_runs().0, self.gang.lanes() as i64 - 1), self.gang_lanes())
     }
 
     pub fn gang_count(&self) -> Value {
@@ -65,7 +66,12 @@ impl Emitter<'_> {
             return Mask::constant(self.gang, |lane| lane < count);
         }
         let threads = self.builder.splat(self.thread_runs().0, self.gang.width);
-        Mask::new(self.vectors(&self.rank_in_run()).into_iter().map(|rank| self.builder.below(rank, threads)).collect())
+        Mask::new(
+            self.vectors(&self.rank_in_run())
+                .into_iter()
+                .map(|rank| self.builder.below(rank, threads))
+                .collect(),
+        )
     }
 
     fn thread_id(&self, axis: usize) -> Vec<Value> {
@@ -78,28 +84,36 @@ impl Emitter<'_> {
             };
             let scope = if number.ty().is_vector() { Scope::Part(0) } else { Scope::Class };
             let divide = |opcode, left, right| self.divide(opcode, left, right, scope);
-            let stepped = (first..axis).fold(number, |number, axis| divide(Opcode::LLVMUDiv, number, extent(axis)));
+            let stepped = (first..axis)
+                .fold(number, |number, axis| divide(Opcode::LLVMUDiv, number, extent(axis)));
             divide(Opcode::LLVMURem, stepped, extent(axis))
         };
         let rank = self.rank_in_run();
         match self.gang.arrangement {
             Arrangement::Pattern => vec![coordinate(rank.pieces()[0], 0)],
             Arrangement::Rows if axis == 0 => rank.pieces().to_vec(),
-            Arrangement::Rows => vec![coordinate(builder.udiv(self.place.gang, self.gangs_in_run()), 1)],
-            Arrangement::Scattered => self.vectors(&rank).into_iter().map(|rank| coordinate(rank, 0)).collect(),
+            Arrangement::Rows => {
+                vec![coordinate(builder.udiv(self.place.gang, self.gangs_in_run()), 1)]
+            }
+            Arrangement::Scattered => {
+                self.vectors(&rank).into_iter().map(|rank| coordinate(rank, 0)).collect()
+            }
         }
     }
 
     fn service(&self, offset: usize, result: Type, arguments: &[Value]) -> Value {
         let services = self.launch_field(Type::pointer(), offset_of!(Launch, services));
-        let function = self.builder.load_invariant(Type::pointer(), self.builder.offset(services, offset as i64));
+        let function = self
+            .builder
+            .load_invariant(Type::pointer(), self.builder.offset(services, offset as i64));
         let parameters: Vec<Type> = arguments.iter().map(|argument| argument.ty()).collect();
         self.builder.call_pointer(Type::function(result, &parameters), function, arguments)
     }
 
     /// `value` makes one lane's result from that lane's arguments.
     fn for_each_thread(&self, call: Value, value: impl FnOnce(&[Value]) -> Value) -> Vec<Held> {
-        let arguments: Vec<Held> = call.arguments().into_iter().map(|argument| self.get_one(argument)).collect();
+        let arguments: Vec<Held> =
+            call.arguments().into_iter().map(|argument| self.get_one(argument)).collect();
         let results = lower_leaves(call.ty());
         self.each_lane(&arguments, &results, |values| vec![value(values); results.len()])
     }
@@ -107,7 +121,8 @@ impl Emitter<'_> {
     pub fn builtin(&self, builtin: Builtin, call: Value) -> Vec<Held> {
         let builder = &self.builder;
         let number = |index| constant_argument(call, index);
-        let serve = |offset| self.for_each_thread(call, |values| self.service(offset, call.ty(), values));
+        let serve =
+            |offset| self.for_each_thread(call, |values| self.service(offset, call.ty(), values));
         let strayed = || self.register("strayed", Type::int(1));
         let pieces = match builtin {
             Builtin::ThreadId => self.thread_id(number(0) as usize),
@@ -117,20 +132,28 @@ impl Emitter<'_> {
             Builtin::GridDim => vec![self.grid_dim(number(0) as usize)],
             Builtin::GangLanes => vec![Value::i32(0)],
             Builtin::DynamicSharedBytes => vec![self.dynamic_shared_bytes()],
-            Builtin::CooperativeState => vec![self.launch_field(call.ty(), offset_of!(Launch, cooperative_state))],
+            Builtin::CooperativeState => {
+                vec![self.launch_field(call.ty(), offset_of!(Launch, cooperative_state))]
+            }
             Builtin::Variable => {
                 let table = self.launch_field(Type::pointer(), offset_of!(Launch, variables));
                 vec![builder.load_invariant(Type::pointer(), builder.offset(table, 8 * number(0)))]
             }
             Builtin::Private => vec![self.plus(self.frame, number(0) * self.gang.lanes() as i64)],
-            Builtin::IsShared => return self.for_each_thread(call, |values| self.is_shared(values[0])),
-            Builtin::IsPrivate => return self.for_each_thread(call, |values| self.is_private(values[0])),
+            Builtin::IsShared => {
+                return self.for_each_thread(call, |values| self.is_shared(values[0]));
+            }
+            Builtin::IsPrivate => {
+                return self.for_each_thread(call, |values| self.is_private(values[0]));
+            }
             Builtin::Barrier => vec![self.barrier(call)],
             Builtin::Ballot => return vec![self.ballot(call)],
             Builtin::Shuffle => return vec![self.shuffle(call)],
             Builtin::Clock => vec![builder.intrinsic("llvm.readcyclecounter", &[], &[])],
             Builtin::Strayed => vec![builder.load(Type::int(1), strayed())],
-            Builtin::SetStrayed => vec![builder.store(self.lane(&self.get_one(call.operand(0)), 0), strayed())],
+            Builtin::SetStrayed => {
+                vec![builder.store(self.lane(&self.get_one(call.operand(0)), 0), strayed())]
+            }
             Builtin::WarpSync => Vec::new(),
             Builtin::Pause => vec![self.service(offset_of!(Services, pause), Type::void(), &[])],
             Builtin::Trap => vec![self.service(offset_of!(Services, trap), Type::void(), &[])],
@@ -153,7 +176,9 @@ impl Emitter<'_> {
 
     fn barrier(&self, call: Value) -> Value {
         match &self.unit.plan.path {
-            Path::General => self.service(offset_of!(Services, barrier), call.ty(), &[self.votes(call)]),
+            Path::General => {
+                self.service(offset_of!(Services, barrier), call.ty(), &[self.votes(call)])
+            }
             Path::Fast(barriers) if barriers.cuts.is_empty() => self.votes(call),
             Path::Fast(_) => self.votes_at_last_cut(),
         }
@@ -170,18 +195,30 @@ impl Emitter<'_> {
     }
 
     fn is_shared(&self, address: Value) -> Value {
-        let fixed = self.is_in_block_memory(address, Value::i32(0), Value::i32(self.unit.plan.static_shared_bytes as i64));
+        let fixed = self.is_in_block_memory(
+            address,
+            Value::i32(0),
+            Value::i32(self.unit.plan.static_shared_bytes as i64),
+        );
         let dynamic_start = self.unit.memory.dynamic_shared_offset(&self.builder);
-        self.builder.or(fixed, self.is_in_block_memory(address, dynamic_start, self.dynamic_shared_bytes()))
+        self.builder
+            .or(fixed, self.is_in_block_memory(address, dynamic_start, self.dynamic_shared_bytes()))
     }
 
     fn is_private(&self, address: Value) -> Value {
         let builder = &self.builder;
         if let Path::General = self.unit.plan.path {
             let bottom = builder.intrinsic("llvm.stacksave", &[Type::pointer()], &[]);
-            return builder.below(self.distance(address, bottom), self.distance(self.place.private_anchor, bottom));
+            return builder.below(
+                self.distance(address, bottom),
+                self.distance(self.place.private_anchor, bottom),
+            );
         }
         let start = Value::i32(self.unit.plan.static_shared_bytes as i64);
-        self.is_in_block_memory(address, start, builder.sub(self.unit.memory.dynamic_shared_offset(builder), start))
+        self.is_in_block_memory(
+            address,
+            start,
+            builder.sub(self.unit.memory.dynamic_shared_offset(builder), start),
+        )
     }
 }

@@ -29,17 +29,23 @@ fn passed_shape(gang: Gang) -> Shape {
 }
 
 fn passed_types(ty: Type, gang: Gang) -> Vec<Type> {
-    let pieces = |leaf: Type| vec![if gang.lanes() == 1 { leaf } else { leaf.vector(gang.width) }; gang.parts];
+    let pieces = |leaf: Type| {
+        vec![if gang.lanes() == 1 { leaf } else { leaf.vector(gang.width) }; gang.parts]
+    };
     lower_leaves(ty).into_iter().flat_map(pieces).collect()
 }
 
 pub fn declare(module: &Module, routine: &Routine) -> Function {
     let (signature, gang) = (routine.function.value_type(), routine.gang);
     let place = [Type::pointer(); 3].into_iter().chain([Type::int(32); 4]);
-    let passed = [vec![Type::int(1)], signature.parameters()].concat().into_iter().flat_map(|ty| passed_types(ty, gang));
+    let passed = [vec![Type::int(1)], signature.parameters()]
+        .concat()
+        .into_iter()
+        .flat_map(|ty| passed_types(ty, gang));
     let result = Type::structure(&passed_types(signature.result(), gang));
     let name = format!("{}.simd", routine.function.name());
-    let variant = module.add_function(&name, Type::function(result, &place.chain(passed).collect::<Vec<_>>()));
+    let variant = module
+        .add_function(&name, Type::function(result, &place.chain(passed).collect::<Vec<_>>()));
     variant.set_linkage(Linkage::LLVMInternalLinkage);
     variant
 }
@@ -48,20 +54,30 @@ pub fn define(unit: &Unit, routine: &Routine) -> Result<(), CompileError> {
     let (variant, gang) = (unit.variants[&routine.function], routine.gang);
     let parameters = variant.parameters();
     let (place, passed) = parameters.split_first_chunk().expect("a variant takes a place");
-    let mut emitter = Emitter::new(unit, routine, begin_function(variant, routine.function), Place::from_fields(*place));
-    let mut leaves = passed.chunks(gang.parts).map(|pieces| Held::new(&passed_shape(gang), pieces.to_vec()));
+    let mut emitter = Emitter::new(
+        unit,
+        routine,
+        begin_function(variant, routine.function),
+        Place::from_fields(*place),
+    );
+    let mut leaves =
+        passed.chunks(gang.parts).map(|pieces| Held::new(&passed_shape(gang), pieces.to_vec()));
     if let Some(Held::Vectors(mask)) = leaves.next() {
         emitter.mask = Mask::new(mask);
     }
     for parameter in routine.function.parameters() {
-        emitter.arguments.insert(parameter, leaves.by_ref().take(parameter.ty().leaves().len()).collect());
+        emitter
+            .arguments
+            .insert(parameter, leaves.by_ref().take(parameter.ty().leaves().len()).collect());
     }
     emitter.place_frame(false);
     emitter.run_pass(0, &[])?;
     let (builder, result) = (&emitter.builder, emitter.read(&emitter.result_variable()));
     let pieces = result.iter().flat_map(Held::pieces).enumerate();
     let empty = variant.value_type().result().poison();
-    builder.ret(Some(pieces.fold(empty, |whole, (index, &piece)| builder.insert_value(whole, piece, index))));
+    builder.ret(Some(
+        pieces.fold(empty, |whole, (index, &piece)| builder.insert_value(whole, piece, index)),
+    ));
     Ok(())
 }
 
@@ -81,16 +97,28 @@ impl Emitter<'_> {
 
     pub fn call(&self, call: Value) -> Vec<Held> {
         let callee = call.callee().expect("every call is direct");
-        let arguments: Vec<Held> = call.arguments().into_iter().flat_map(|argument| self.get(argument)).collect();
+        let arguments: Vec<Held> =
+            call.arguments().into_iter().flat_map(|argument| self.get(argument)).collect();
         let invoke = |mask: &[Value], arguments: &[Value]| -> Vec<Value> {
-            let result = self.builder.call(self.unit.variants[&callee], &[&self.place.fields(), mask, arguments].concat());
-            (0..result.ty().member_count()).map(|index| self.builder.extract_value(result, index)).collect()
+            let result = self.builder.call(
+                self.unit.variants[&callee],
+                &[&self.place.fields(), mask, arguments].concat(),
+            );
+            (0..result.ty().member_count())
+                .map(|index| self.builder.extract_value(result, index))
+                .collect()
         };
         let routine = self.unit.plan.routines.iter().find(|routine| routine.function == callee);
         if routine.expect("every callee was planned").gang.lanes() == 1 {
-            return self.each_lane(&arguments, &lower_leaves(call.ty()), |values| invoke(&[Value::bool(true)], values));
+            return self.each_lane(&arguments, &lower_leaves(call.ty()), |values| {
+                invoke(&[Value::bool(true)], values)
+            });
         }
-        let vectors: Vec<Value> = arguments.iter().flat_map(|argument| self.vectors(argument)).collect();
-        invoke(&self.mask.parts, &vectors).chunks(self.gang.parts).map(|parts| Held::Vectors(parts.to_vec())).collect()
+        let vectors: Vec<Value> =
+            arguments.iter().flat_map(|argument| self.vectors(argument)).collect();
+        invoke(&self.mask.parts, &vectors)
+            .chunks(self.gang.parts)
+            .map(|parts| Held::Vectors(parts.to_vec()))
+            .collect()
     }
 }

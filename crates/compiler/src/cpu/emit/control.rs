@@ -46,13 +46,16 @@ impl Emitter<'_> {
         let (shapes, lanes) = (self.shapes, self.mask.clone());
         let flow = &shapes.flow;
         let done = self.builder.new_block();
-        let masked_from = |starts: &[usize]| Schedule::new(flow, starts, cuts, |block| shapes.is_divergent(block));
+        let masked_from = |starts: &[usize]| {
+            Schedule::new(flow, starts, cuts, |block| shapes.is_divergent(block))
+        };
         let whole = masked_from(&[start]);
         for block in whole.blocks() {
             flow.blocks[block].phis().into_iter().for_each(|phi| self.forget(&self.inbox(phi)));
         }
         let size: usize = whole.blocks().map(|block| flow.blocks[block].instructions().len()).sum();
-        let may_duplicate = size * self.gang.parts <= DUPLICATION_BUDGET && self.routine.function.is_kernel();
+        let may_duplicate =
+            size * self.gang.parts <= DUPLICATION_BUDGET && self.routine.function.is_kernel();
         let (schedule, speculated) = self.speculate(&whole, start, cuts);
         if !may_duplicate || (lanes.is_known() && speculated.is_empty()) {
             let only = self.version(whole, lanes, HashMap::new(), done);
@@ -68,7 +71,11 @@ impl Emitter<'_> {
                 self.builder.jump(coherent.entrance(start, true));
             } else {
                 let is_full = self.all(&lanes.parts);
-                self.builder.branch_likely(is_full, coherent.entrance(start, true), masked.entrance(start, true));
+                self.builder.branch_likely(
+                    is_full,
+                    coherent.entrance(start, true),
+                    masked.entrance(start, true),
+                );
             }
             self.write_version(&coherent, &masked)?;
             self.write_version(&masked, &masked)?;
@@ -79,12 +86,20 @@ impl Emitter<'_> {
     }
 
     /// The coherent schedule, and the branches that it bets on: those that every lane comes to.
-    fn speculate(&self, whole: &Schedule, start: usize, cuts: &[usize]) -> (Schedule, HashMap<usize, Test>) {
+    fn speculate(
+        &self,
+        whole: &Schedule,
+        start: usize,
+        cuts: &[usize],
+    ) -> (Schedule, HashMap<usize, Test>) {
         let (shapes, flow) = (self.shapes, &self.shapes.flow);
-        let test = |block: usize| Some((block, Test::of(flow.blocks[block].terminator().condition()?, shapes)?));
+        let test = |block: usize| {
+            Some((block, Test::of(flow.blocks[block].terminator().condition()?, shapes)?))
+        };
         let mut speculated: HashMap<usize, Test> = whole.blocks().filter_map(test).collect();
         loop {
-            let is_divergent = |block| shapes.is_divergent(block) && !speculated.contains_key(&block);
+            let is_divergent =
+                |block| shapes.is_divergent(block) && !speculated.contains_key(&block);
             let schedule = Schedule::new(flow, &[start], cuts, is_divergent);
             let count = speculated.len();
             speculated.retain(|&block, _| schedule.has_all_lanes(block));
@@ -95,7 +110,13 @@ impl Emitter<'_> {
     }
 
     /// Makes a version's empty blocks, and sets its masks up for a pass that is about to begin.
-    fn version(&self, schedule: Schedule, all_lanes: Mask, speculated: HashMap<usize, Test>, done: Block) -> Version {
+    fn version(
+        &self,
+        schedule: Schedule,
+        all_lanes: Mask,
+        speculated: HashMap<usize, Test>,
+        done: Block,
+    ) -> Version {
         let (mut heads, mut pending) = (HashMap::new(), HashMap::new());
         for block in schedule.blocks() {
             let head = self.builder.new_block();
@@ -125,10 +146,12 @@ impl Emitter<'_> {
                 self.builder.go_to(skip);
                 self.clear_mask(pending);
                 phis.iter().for_each(|&phi| self.forget(&self.inbox(phi)));
-                let next = version.schedule.next(block, &[]).expect("the other lanes wait somewhere");
+                let next =
+                    version.schedule.next(block, &[]).expect("the other lanes wait somewhere");
                 self.builder.jump(version.entrance(next, false));
                 self.builder.go_to(head);
-                self.mask = constant_masks.remove(&block).unwrap_or_else(|| self.read_mask(pending));
+                self.mask =
+                    constant_masks.remove(&block).unwrap_or_else(|| self.read_mask(pending));
                 self.clear_mask(pending);
             }
             self.builder.go_to(head);
@@ -148,7 +171,9 @@ impl Emitter<'_> {
                 continue;
             }
             for (target, mask) in self.leave(block, version) {
-                if mask.is_known() && flow.predecessors.get(target).is_some_and(|all| all.len() == 1) {
+                if mask.is_known()
+                    && flow.predecessors.get(target).is_some_and(|all| all.len() == 1)
+                {
                     constant_masks.insert(target, mask);
                 }
             }
@@ -188,11 +213,15 @@ impl Emitter<'_> {
                 }
             }
             Some(condition) => {
-                let freeze = |part: Value| if part.is_constant() { part } else { builder.freeze(part) };
+                let freeze =
+                    |part: Value| if part.is_constant() { part } else { builder.freeze(part) };
                 let holds: Vec<Value> = self.vectors(&condition).into_iter().map(freeze).collect();
                 let fails: Vec<Value> = holds.iter().map(|&part| builder.not(part)).collect();
                 let masks = [self.narrowed(&holds), self.narrowed(&fails)];
-                masks.iter().enumerate().for_each(|(edge, mask)| self.send(block, edge, mask, version));
+                masks
+                    .iter()
+                    .enumerate()
+                    .for_each(|(edge, mask)| self.send(block, edge, mask, version));
                 let next = version.schedule.next(block, targets).expect("a branch has targets");
                 builder.jump(version.entrance(next, false));
                 return targets.iter().copied().zip(masks).collect();
@@ -225,14 +254,22 @@ impl Emitter<'_> {
         }
         for phi in flow.blocks[target].phis() {
             let mut incoming = phi.incoming().into_iter();
-            let (value, _) = incoming.find(|(_, from)| *from == flow.blocks[block]).expect("each edge has a value");
+            let (value, _) = incoming
+                .find(|(_, from)| *from == flow.blocks[block])
+                .expect("each edge has a value");
             if value.is_undefined() {
                 continue;
             }
             let (inbox, mut leaves) = (self.inbox(phi), self.get(value));
             if mixes && self.shapes.shape(phi) == Shape::Varying {
                 for (leaf, earlier) in leaves.iter_mut().zip(self.read(&inbox)) {
-                    let blend = |part| self.blend(lanes.parts[part], self.vector(leaf, part), earlier.pieces()[part]);
+                    let blend = |part| {
+                        self.blend(
+                            lanes.parts[part],
+                            self.vector(leaf, part),
+                            earlier.pieces()[part],
+                        )
+                    };
                     *leaf = Held::Vectors((0..self.gang.parts).map(blend).collect());
                 }
             }

@@ -9,17 +9,28 @@ impl Emitter<'_> {
         let (builder, ty) = (&self.builder, left.ty());
         let signed = matches!(opcode, Opcode::LLVMSDiv | Opcode::LLVMSRem);
         let bits = ty.scalar().int_bits();
-        let (left, right) = (builder.freeze(left), if right.is_constant() { right } else { builder.freeze(right) });
-        let is_harmless = |divisor: Value| divisor.as_int().is_some_and(|divisor| divisor != 0 && divisor != -1);
+        let (left, right) =
+            (builder.freeze(left), if right.is_constant() { right } else { builder.freeze(right) });
+        let is_harmless =
+            |divisor: Value| divisor.as_int().is_some_and(|divisor| divisor != 0 && divisor != -1);
         let divisors = (0..ty.member_count()).map(|lane| right.member(lane));
-        if right.is_constant() && if ty.is_vector() { divisors.into_iter().all(is_harmless) } else { is_harmless(right) } {
+        if right.is_constant()
+            && if ty.is_vector() {
+                divisors.into_iter().all(is_harmless)
+            } else {
+                is_harmless(right)
+            }
+        {
             return builder.binary(opcode, left, right);
         }
         let one_at_a_time = || {
             let mut traps = builder.equal(right, ty.zero());
             if signed {
                 let least = builder.shl(ty.constant(1), ty.constant(i64::from(bits) - 1));
-                traps = builder.or(traps, builder.and(builder.equal(left, least), builder.equal(right, ty.constant(-1))));
+                traps = builder.or(
+                    traps,
+                    builder.and(builder.equal(left, least), builder.equal(right, ty.constant(-1))),
+                );
             }
             builder.binary(opcode, left, builder.select(traps, ty.constant(1), right))
         };
@@ -32,10 +43,14 @@ impl Emitter<'_> {
             return finish(self.quotient_in_floating_point(left, right, signed));
         }
         let is_large = builder.is_nonzero(builder.lshr(builder.or(left, right), ty.constant(31)));
-        let any_large = self.any(&[self.blend(self.mask.parts[part], is_large, is_large.ty().zero())]);
+        let any_large =
+            self.any(&[self.blend(self.mask.parts[part], is_large, is_large.ty().zero())]);
         let small = || {
             let narrow = |value| builder.resize(value, ty.with_scalar(Type::int(32)));
-            vec![finish(builder.resize(self.quotient_in_floating_point(narrow(left), narrow(right), true), ty))]
+            vec![finish(
+                builder
+                    .resize(self.quotient_in_floating_point(narrow(left), narrow(right), true), ty),
+            )]
         };
         self.either(builder.not(any_large), small, || vec![one_at_a_time()])[0]
     }
@@ -44,9 +59,18 @@ impl Emitter<'_> {
     fn quotient_in_floating_point(&self, left: Value, right: Value, signed: bool) -> Value {
         use Opcode::*;
         let (builder, ty) = (&self.builder, left.ty());
-        let real = ty.with_scalar(if ty.scalar().int_bits() <= 16 { Type::float() } else { Type::double() });
-        let (to_real, to_integer) = if signed { (LLVMSIToFP, LLVMFPToSI) } else { (LLVMUIToFP, LLVMFPToUI) };
-        let quotient = builder.binary(LLVMFDiv, builder.cast(to_real, left, real), builder.cast(to_real, right, real));
+        let real = ty.with_scalar(if ty.scalar().int_bits() <= 16 {
+            Type::float()
+        } else {
+            Type::double()
+        });
+        let (to_real, to_integer) =
+            if signed { (LLVMSIToFP, LLVMFPToSI) } else { (LLVMUIToFP, LLVMFPToUI) };
+        let quotient = builder.binary(
+            LLVMFDiv,
+            builder.cast(to_real, left, real),
+            builder.cast(to_real, right, real),
+        );
         builder.freeze(builder.cast(to_integer, quotient, ty))
     }
 }

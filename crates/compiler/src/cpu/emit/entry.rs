@@ -12,16 +12,25 @@ use crate::CompileError;
 use crate::cpu::analysis::{Barriers, Path, Routine};
 use crate::llvm::{Function, Linkage, Module, Type, Value};
 
-pub fn define(module: &Module, unit: &Unit, routine: &Routine, kernel: &Kernel) -> Result<Function, CompileError> {
+pub fn define(
+    module: &Module,
+    unit: &Unit,
+    routine: &Routine,
+    kernel: &Kernel,
+) -> Result<Function, CompileError> {
     let (pointer, long) = (Type::pointer(), Type::int(64));
-    let function = module.add_function("entry", Type::function(Type::void(), &[pointer, pointer, long, long]));
+    let function =
+        module.add_function("entry", Type::function(Type::void(), &[pointer, pointer, long, long]));
     function.set_linkage(Linkage::LLVMExternalLinkage);
     function.add_parameter_attribute(0, "dereferenceable", size_of::<Launch>() as u64);
     function.add_parameter_attribute(1, "align", BLOCK_MEMORY_ALIGNMENT as u64);
-    let [launch, memory, block, last] = function.parameters()[..] else { unreachable!("four were declared") };
+    let [launch, memory, block, last] = function.parameters()[..] else {
+        unreachable!("four were declared")
+    };
     let zero = Value::i32(0);
     let place = Place { launch, memory, private_anchor: memory, block_id: [zero; 3], gang: zero };
-    let mut emitter = Emitter::new(unit, routine, begin_function(function, routine.function), place);
+    let mut emitter =
+        Emitter::new(unit, routine, begin_function(function, routine.function), place);
     emitter.read_arguments(kernel);
     emitter.place.block_id = emitter.block_coordinates(block);
     match &unit.plan.path {
@@ -47,15 +56,22 @@ impl Emitter<'_> {
         let (function, builder) = (self.routine.function, &self.builder);
         let buffer = self.launch_field(Type::pointer(), offset_of!(Launch, arguments));
         for (index, parameter) in function.parameters().into_iter().enumerate() {
-            let (ty, start) = (parameter.ty(), builder.offset(buffer, kernel.parameters[index].offset.into()));
+            let (ty, start) =
+                (parameter.ty(), builder.offset(buffer, kernel.parameters[index].offset.into()));
             let load = |(leaf, offset): (Type, u64)| {
-                let load = builder.load_invariant(lower(leaf), builder.offset(start, offset as i64));
+                let load =
+                    builder.load_invariant(lower(leaf), builder.offset(start, offset as i64));
                 load.set_alignment(1);
                 Held::uniform(load)
             };
             let leaves = match function.parameter_type(index, "byref") {
                 Some(_) => vec![Held::uniform(start)],
-                None => ty.leaves().into_iter().zip(self.unit.plan.map.layout.leaf_offsets(ty)).map(load).collect(),
+                None => ty
+                    .leaves()
+                    .into_iter()
+                    .zip(self.unit.plan.map.layout.leaf_offsets(ty))
+                    .map(load)
+                    .collect(),
             };
             self.arguments.insert(parameter, leaves);
         }
@@ -74,7 +90,8 @@ impl Emitter<'_> {
     fn run_blocks(&mut self, count: Value, barriers: &Barriers) -> Result<(), CompileError> {
         let before = self.builder.block();
         let blocks = self.builder.open_loop(count);
-        self.place.block_id = self.place.block_id.map(|first| self.builder.phi(first.ty(), &[(first, before)]));
+        self.place.block_id =
+            self.place.block_id.map(|first| self.builder.phi(first.ty(), &[(first, before)]));
         self.run_block(barriers)?;
         let builder = &self.builder;
         let mut carry = Value::bool(true);
@@ -98,7 +115,10 @@ impl Emitter<'_> {
             Path::Fast(_) => Value::i32(self.unit.memory.reserve(purpose, bytes) as i64),
             Path::General => {
                 let frame = self.buffer(Type::int(8), bytes as usize);
-                self.builder.resize(self.distance(self.opaque(frame), self.place.private_anchor), Type::int(32))
+                self.builder.resize(
+                    self.distance(self.opaque(frame), self.place.private_anchor),
+                    Type::int(32),
+                )
             }
         };
     }

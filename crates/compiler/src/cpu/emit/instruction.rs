@@ -10,7 +10,9 @@ use crate::llvm::{Opcode, Ordering, Value};
 
 /// From a list for each piece to a list for each leaf.
 pub fn by_leaf(shape: &Shape, pieces: &[Vec<Value>]) -> Vec<Held> {
-    (0..pieces[0].len()).map(|leaf| Held::new(shape, pieces.iter().map(|piece| piece[leaf]).collect())).collect()
+    (0..pieces[0].len())
+        .map(|leaf| Held::new(shape, pieces.iter().map(|piece| piece[leaf]).collect()))
+        .collect()
 }
 
 impl Emitter<'_> {
@@ -27,7 +29,8 @@ impl Emitter<'_> {
         if let Some(builtin) = Builtin::of(instruction) {
             return Ok(self.builtin(builtin, instruction));
         }
-        let is_block_copy = || instruction.callee_name().is_some_and(|name| name.starts_with("llvm.mem"));
+        let is_block_copy =
+            || instruction.callee_name().is_some_and(|name| name.starts_with("llvm.mem"));
         Ok(match instruction.opcode().expect("instructions have opcodes") {
             Opcode::LLVMLoad => self.load(instruction),
             Opcode::LLVMStore => self.store(instruction),
@@ -40,30 +43,37 @@ impl Emitter<'_> {
                 Vec::new()
             }
             _ if is_block_copy() => self.block_copy(instruction),
-            _ if instruction.callee().is_some_and(|callee| !callee.is_declaration()) => self.call(instruction),
+            _ if instruction.callee().is_some_and(|callee| !callee.is_declaration()) => {
+                self.call(instruction)
+            }
             _ => self.pure(instruction)?,
         })
     }
 
     /// Keeps LLVM from moving memory accesses across this point.
     pub fn compiler_fence(&self) {
-        self.builder.fence(Ordering::LLVMAtomicOrderingSequentiallyConsistent).set_scope("singlethread");
+        self.builder
+            .fence(Ordering::LLVMAtomicOrderingSequentiallyConsistent)
+            .set_scope("singlethread");
     }
 
     fn pure(&self, instruction: Value) -> Result<Vec<Held>, CompileError> {
         if instruction.ty().is_void() {
             return Err(CompileError::unsupported(format!("`{instruction:?}`"), Some(instruction)));
         }
-        let operands: Vec<Vec<Held>> = inputs(instruction).into_iter().map(|input| self.get(input)).collect();
+        let operands: Vec<Vec<Held>> =
+            inputs(instruction).into_iter().map(|input| self.get(input)).collect();
         if self.shapes.shape(instruction) != Shape::Varying {
-            let derivation = self.shapes.derivation(instruction).expect("a linear result has linear operands");
+            let derivation =
+                self.shapes.derivation(instruction).expect("a linear result has linear operands");
             return self.derive(instruction, &derivation, &operands);
         }
         // A scalar base lets a gather use it as one, and a scalar condition needs no mask.
         let takes_scalar = instruction.is(Opcode::LLVMSelect)
             || (instruction.is(Opcode::LLVMGetElementPtr) && lower(instruction.ty()).is_pointer());
         let of_part = |part| {
-            let vectors = |leaves: &Vec<Held>| leaves.iter().map(|leaf| self.vector(leaf, part)).collect();
+            let vectors =
+                |leaves: &Vec<Held>| leaves.iter().map(|leaf| self.vector(leaf, part)).collect();
             let mut values: Vec<Vec<Value>> = operands.iter().map(vectors).collect();
             if takes_scalar && let [first] = &operands[0][..] {
                 values[0][0] = self.scalar_of_part(first, part).unwrap_or(values[0][0]);
@@ -75,23 +85,39 @@ impl Emitter<'_> {
     }
 
     /// Computes the bases of a result whose operands are all linear.
-    pub fn derive(&self, instruction: Value, derivation: &Derivation, operands: &[Vec<Held>]) -> Result<Vec<Held>, CompileError> {
+    pub fn derive(
+        &self,
+        instruction: Value,
+        derivation: &Derivation,
+        operands: &[Vec<Held>],
+    ) -> Result<Vec<Held>, CompileError> {
         let shape = Shape::from(derivation.result.clone());
         if derivation.result.is_constant() {
             return Ok(vec![Held::new(&shape, vec![lower(instruction.ty()).zero()])]);
         }
         let scope = match derivation.is_plain() {
-            true if derivation.result.is_uniform() && operands.iter().flatten().all(Held::is_uniform) => Scope::Uniform,
+            true if derivation.result.is_uniform()
+                && operands.iter().flatten().all(Held::is_uniform) =>
+            {
+                Scope::Uniform
+            }
             true => Scope::Class,
             false => Scope::Base,
         };
         let of_class = |&lane: &usize| {
             let high_part = |index: usize, leaf: &Held| match leaf {
-                Held::Linear(linear, bases) => self.plus(bases[linear.class(lane)], derivation.high(index, linear.offset(lane))),
+                Held::Linear(linear, bases) => self
+                    .plus(bases[linear.class(lane)], derivation.high(index, linear.offset(lane))),
                 Held::Vectors(_) => unreachable!("the operands are linear"),
             };
-            let of_operand = |(index, leaves): (usize, &Vec<Held>)| leaves.iter().map(|leaf| high_part(index, leaf)).collect();
-            self.apply(instruction, &operands.iter().enumerate().map(of_operand).collect::<Vec<_>>(), scope)
+            let of_operand = |(index, leaves): (usize, &Vec<Held>)| {
+                leaves.iter().map(|leaf| high_part(index, leaf)).collect()
+            };
+            self.apply(
+                instruction,
+                &operands.iter().enumerate().map(of_operand).collect::<Vec<_>>(),
+                scope,
+            )
         };
         let classes: Result<Vec<_>, _> = derivation.result.leaders().iter().map(of_class).collect();
         Ok(by_leaf(&shape, &classes?))

@@ -14,7 +14,10 @@ const ORDINARY: &str = "fabs copysign sqrt fma fmuladd minnum maxnum minimum max
 
 /// The name without `llvm.` and without the types that end it.
 fn stem(name: &str) -> String {
-    let is_type = |word: &&str| word.trim_start_matches(char::is_alphabetic).starts_with(char::is_numeric) && word.starts_with(['i', 'f', 'p', 'v']);
+    let is_type = |word: &&str| {
+        word.trim_start_matches(char::is_alphabetic).starts_with(char::is_numeric)
+            && word.starts_with(['i', 'f', 'p', 'v'])
+    };
     let mut words: Vec<&str> = name.split('.').skip(1).collect();
     while words.len() > 1 && words.last().is_some_and(is_type) {
         words.pop();
@@ -23,7 +26,12 @@ fn stem(name: &str) -> String {
 }
 
 impl Emitter<'_> {
-    pub fn intrinsic(&self, call: Value, arguments: &[Value], scope: Scope) -> Result<Vec<Value>, CompileError> {
+    pub fn intrinsic(
+        &self,
+        call: Value,
+        arguments: &[Value],
+        scope: Scope,
+    ) -> Result<Vec<Value>, CompileError> {
         let builder = &self.builder;
         let name = call.callee_name().unwrap_or_default();
         let stem = stem(&name);
@@ -35,23 +43,37 @@ impl Emitter<'_> {
         };
         let result = match (&stem[..], arguments) {
             _ if call.arguments().iter().any(|argument| argument.ty().has_members()) => None,
-            ("abs" | "ctlz" | "cttz", &[value, _]) => Some(make(&[value.ty()], &[value, Value::bool(false)])),
+            ("abs" | "ctlz" | "cttz", &[value, _]) => {
+                Some(make(&[value.ty()], &[value, Value::bool(false)]))
+            }
             ("is.fpclass", &[value, _]) => Some(make(&[value.ty()], &[value, call.operand(1)])),
             ("ldexp", &[value, exponent]) => Some(make(&[value.ty(), exponent.ty()], arguments)),
-            ("frexp", &[value]) => Some(make(&[value.ty(), self.scoped(call.ty().member(1), scope)], arguments)),
-            ("scmp" | "ucmp" | "lrint" | "llrint" | "lround" | "llround", &[value, ..]) => Some(make(&[result_type(), value.ty()], arguments)),
-            ("fptosi.sat" | "fptoui.sat", &[value]) => Some(self.saturate(value, result_type(), stem == "fptosi.sat")),
+            ("frexp", &[value]) => {
+                Some(make(&[value.ty(), self.scoped(call.ty().member(1), scope)], arguments))
+            }
+            ("scmp" | "ucmp" | "lrint" | "llrint" | "lround" | "llround", &[value, ..]) => {
+                Some(make(&[result_type(), value.ty()], arguments))
+            }
+            ("fptosi.sat" | "fptoui.sat", &[value]) => {
+                Some(self.saturate(value, result_type(), stem == "fptosi.sat"))
+            }
             ("ptrmask", &[pointer, mask]) if pointer.ty().scalar().is_pointer() => {
                 let address = builder.cast(Opcode::LLVMPtrToInt, pointer, mask.ty());
                 Some(builder.add_bytes(pointer, builder.sub(builder.and(address, mask), address)))
             }
             ("ptrmask", &[offset, mask]) => Some(builder.and(offset, mask)),
-            (_, &[first, ..]) if ORDINARY.split_whitespace().any(|known| known == stem) => Some(make(&[first.ty()], arguments)),
+            (_, &[first, ..]) if ORDINARY.split_whitespace().any(|known| known == stem) => {
+                Some(make(&[first.ty()], arguments))
+            }
             _ => None,
         };
-        let result = result.ok_or_else(|| CompileError::unsupported(format!("the intrinsic {name}"), Some(call)))?;
+        let result = result.ok_or_else(|| {
+            CompileError::unsupported(format!("the intrinsic {name}"), Some(call))
+        })?;
         Ok(match result.ty().is_struct() {
-            true => (0..result.ty().member_count()).map(|field| builder.extract_value(result, field)).collect(),
+            true => (0..result.ty().member_count())
+                .map(|field| builder.extract_value(result, field))
+                .collect(),
             false => vec![result],
         })
     }

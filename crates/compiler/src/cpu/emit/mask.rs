@@ -17,14 +17,20 @@ pub struct Mask {
 impl Mask {
     pub fn new(parts: Vec<Value>) -> Self {
         let lanes_of = |&part: &Value| {
-            let lane = move |lane| part.is_constant().then(|| part.member(lane).as_int())?.map(|bit| bit != 0);
+            let lane = move |lane| {
+                part.is_constant().then(|| part.member(lane).as_int())?.map(|bit| bit != 0)
+            };
             (0..part.ty().member_count()).map(lane)
         };
         Self { known: parts.iter().flat_map(lanes_of).collect(), parts }
     }
 
     pub fn constant(gang: Gang, is_active: impl Fn(usize) -> bool) -> Self {
-        let part = |part| Value::vector(&gang.lanes_of(part).map(|lane| Value::bool(is_active(lane))).collect::<Vec<_>>());
+        let part = |part| {
+            Value::vector(
+                &gang.lanes_of(part).map(|lane| Value::bool(is_active(lane))).collect::<Vec<_>>(),
+            )
+        };
         Self::new((0..gang.parts).map(part).collect())
     }
 
@@ -56,7 +62,9 @@ pub struct MaskVariable(Vec<Value>);
 impl Emitter<'_> {
     /// The lanes of the current mask in which `condition` holds. It may be poison in the others.
     pub fn narrowed(&self, condition: &[Value]) -> Mask {
-        let both = |(&mask, &condition): (&Value, &Value)| self.blend(mask, condition, condition.ty().zero());
+        let both = |(&mask, &condition): (&Value, &Value)| {
+            self.blend(mask, condition, condition.ty().zero())
+        };
         Mask::new(self.mask.parts.iter().zip(condition).map(both).collect())
     }
 
@@ -97,12 +105,16 @@ impl Emitter<'_> {
     pub fn any_active(&self, is_member: impl Fn(usize) -> bool) -> Value {
         let members = || (0..self.gang.lanes()).filter(|&lane| is_member(lane));
         // A block runs only if it has a lane.
-        if members().any(|lane| self.mask.surely_has(lane)) || members().count() == self.gang.lanes() {
+        if members().any(|lane| self.mask.surely_has(lane))
+            || members().count() == self.gang.lanes()
+        {
             return Value::bool(true);
         }
         let parts = Mask::constant(self.gang, &is_member).parts.into_iter().zip(&self.mask.parts);
         let shared = parts.filter(|(members, _)| !members.is_zero());
-        self.any(&shared.map(|(members, &active)| self.builder.and(members, active)).collect::<Vec<_>>())
+        self.any(
+            &shared.map(|(members, &active)| self.builder.and(members, active)).collect::<Vec<_>>(),
+        )
     }
 
     pub fn count(&self, mask: &Mask) -> Value {
@@ -116,7 +128,11 @@ impl Emitter<'_> {
     /// Without mask registers, a mask is best kept as wide as the data that it selects.
     pub fn new_mask_variable(&self) -> MaskVariable {
         let bits = if self.unit.plan.isa == Isa::Avx512 { 1 } else { 32 };
-        MaskVariable((0..self.gang.parts).map(|_| self.allocas.alloca(Type::int(bits).vector(self.gang.width))).collect())
+        MaskVariable(
+            (0..self.gang.parts)
+                .map(|_| self.allocas.alloca(Type::int(bits).vector(self.gang.width)))
+                .collect(),
+        )
     }
 
     pub fn read_mask(&self, variable: &MaskVariable) -> Mask {

@@ -47,7 +47,11 @@ pub struct Entry {
 pub fn run(module: &Module, plan: &Plan, kernel: &Kernel) -> Result<Entry, CompileError> {
     let (scalar_kernel, helpers) = plan.routines.split_first().expect("a plan has a kernel");
     let variants = helpers.iter().map(|helper| (helper.function, calls::declare(module, helper)));
-    let unit = Unit { plan, variants: variants.collect(), memory: BlockMemory::new(plan.static_shared_bytes) };
+    let unit = Unit {
+        plan,
+        variants: variants.collect(),
+        memory: BlockMemory::new(plan.static_shared_bytes),
+    };
     for helper in helpers {
         calls::define(&unit, helper)?;
     }
@@ -177,7 +181,9 @@ impl<'a> Emitter<'a> {
         builder.go_to(second);
         let (rare, rare_end) = finish(rare());
         builder.go_to(after);
-        let merge = |(one, other): (Value, Value)| builder.phi(one.ty(), &[(one, likely_end), (other, rare_end)]);
+        let merge = |(one, other): (Value, Value)| {
+            builder.phi(one.ty(), &[(one, likely_end), (other, rare_end)])
+        };
         likely.into_iter().zip(rare).map(merge).collect()
     }
 }

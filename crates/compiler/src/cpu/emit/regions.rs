@@ -19,7 +19,8 @@ const FINISHED: i64 = 0;
 impl Emitter<'_> {
     pub fn run_block(&mut self, barriers: &Barriers) -> Result<(), CompileError> {
         let Barriers { cuts, may_lose_threads } = barriers;
-        let starts: HashMap<usize, Block> = [0].iter().chain(cuts).map(|&start| (start, self.builder.new_block())).collect();
+        let starts: HashMap<usize, Block> =
+            [0].iter().chain(cuts).map(|&start| (start, self.builder.new_block())).collect();
         let finished = self.builder.new_block();
         self.builder.jump(starts[&0]);
         for &start in [0].iter().chain(cuts) {
@@ -30,7 +31,8 @@ impl Emitter<'_> {
             self.builder.store(Value::i32(FINISHED), next_cut);
 
             let gangs = self.builder.open_loop(self.gang_count());
-            self.place.gang = if self.gang.most_in_block() == 1 { Value::i32(0) } else { gangs.index };
+            self.place.gang =
+                if self.gang.most_in_block() == 1 { Value::i32(0) } else { gangs.index };
             self.place_frame(!cuts.is_empty());
             self.mask = self.occupied();
             let next_gang = self.builder.new_block();
@@ -45,9 +47,11 @@ impl Emitter<'_> {
             self.builder.go_to(next_gang);
             self.builder.close_loop(gangs);
 
-            let (flow, region) = (&self.shapes.flow, Schedule::new(&self.shapes.flow, &[start], cuts, |_| false));
+            let (flow, region) =
+                (&self.shapes.flow, Schedule::new(&self.shapes.flow, &[start], cuts, |_| false));
             let is_next = |&&cut: &&usize| region.reaches(flow.predecessors[cut][0]);
-            let cases: Vec<(i64, Block)> = cuts.iter().filter(is_next).map(|&cut| (cut as i64, starts[&cut])).collect();
+            let cases: Vec<(i64, Block)> =
+                cuts.iter().filter(is_next).map(|&cut| (cut as i64, starts[&cut])).collect();
             self.builder.switch(self.builder.load(Type::int(32), next_cut), finished, &cases);
         }
         self.builder.go_to(finished);
@@ -75,12 +79,16 @@ impl Emitter<'_> {
     /// Where this gang keeps `count` values of type `ty`.
     fn saved_places(&self, purpose: Purpose, ty: Type, count: usize) -> Vec<Value> {
         let size = self.unit.plan.map.layout.size(ty).next_power_of_two();
-        let start = self.builder.add_bytes(self.place.memory, self.gang_memory(purpose, size * count as u64));
+        let start = self
+            .builder
+            .add_bytes(self.place.memory, self.gang_memory(purpose, size * count as u64));
         (0..count).map(|index| self.plus(start, (size * index as u64) as i64)).collect()
     }
 
     fn save_pieces(&self, purpose: Purpose, pieces: &[Value]) {
-        for (&piece, place) in pieces.iter().zip(self.saved_places(purpose, pieces[0].ty(), pieces.len())) {
+        for (&piece, place) in
+            pieces.iter().zip(self.saved_places(purpose, pieces[0].ty(), pieces.len()))
+        {
             self.builder.store_aligned(piece, place, 1);
         }
     }
@@ -94,7 +102,9 @@ impl Emitter<'_> {
     fn take_survivors(&mut self, start: usize, none: Block) {
         let nobody = Mask::constant(self.gang, |_| false).parts;
         if start != 0 {
-            self.mask = Mask::new(self.load_pieces(Purpose::Survivors, &vec![nobody[0].ty(); nobody.len()]));
+            self.mask = Mask::new(
+                self.load_pieces(Purpose::Survivors, &vec![nobody[0].ty(); nobody.len()]),
+            );
             let some = self.builder.new_block();
             self.builder.branch(self.any(&self.mask.parts), some, none);
             self.builder.go_to(some);
@@ -113,7 +123,8 @@ impl Emitter<'_> {
         if matches!(&self.unit.plan.path, Path::Fast(barriers) if barriers.may_lose_threads) {
             self.save_pieces(Purpose::Survivors, &self.mask.parts);
         }
-        let (votes, barrier) = (self.register("votes", Type::int(32)), self.shapes.flow.blocks[cut].instructions()[0]);
+        let (votes, barrier) =
+            (self.register("votes", Type::int(32)), self.shapes.flow.blocks[cut].instructions()[0]);
         builder.store(builder.add(builder.load(Type::int(32), votes), self.votes(barrier)), votes);
         builder.store(Value::i32(cut as i64), self.next_cut());
     }
@@ -121,8 +132,14 @@ impl Emitter<'_> {
     fn restore(&mut self, cut: usize) -> Result<(), CompileError> {
         for value in self.liveness.saved_at(cut) {
             let shape = self.shapes.shape(value);
-            let load = |(index, leaf)| Held::new(&shape, self.load_pieces(Purpose::Saved(value, index), &self.piece_types(leaf, &shape)));
-            let leaves: Vec<Held> = lower_leaves(value.ty()).into_iter().enumerate().map(load).collect();
+            let load = |(index, leaf)| {
+                Held::new(
+                    &shape,
+                    self.load_pieces(Purpose::Saved(value, index), &self.piece_types(leaf, &shape)),
+                )
+            };
+            let leaves: Vec<Held> =
+                lower_leaves(value.ty()).into_iter().enumerate().map(load).collect();
             self.write(&self.variable(value), &leaves);
         }
         self.locals.clear();

@@ -10,7 +10,8 @@ use crate::llvm::{Builder, Value};
 pub type Wanted = Vec<Option<(usize, usize)>>;
 
 fn sources_of<'a>(wanted: impl IntoIterator<Item = &'a Wanted>) -> Vec<usize> {
-    let mut sources: Vec<usize> = wanted.into_iter().flatten().flatten().map(|&(source, _)| source).collect();
+    let mut sources: Vec<usize> =
+        wanted.into_iter().flatten().flatten().map(|&(source, _)| source).collect();
     sources.sort_unstable();
     sources.dedup();
     sources
@@ -30,7 +31,9 @@ pub fn route(builder: &Builder, sources: &[Value], wanted: &[Wanted]) -> Vec<Val
     for is_upper in [false, true].into_iter().filter(|_| !hard.is_empty()) {
         let mut packed: Vec<Wanted> = Vec::new();
         for &index in &hard {
-            let is_in_half = |&element: &usize| original[index][element].is_some_and(|(source, _)| (source >= middle) == is_upper);
+            let is_in_half = |&element: &usize| {
+                original[index][element].is_some_and(|(source, _)| (source >= middle) == is_upper)
+            };
             let elements: Vec<usize> = (0..width).filter(is_in_half).collect();
             if packed.last().is_none_or(|last| last.len() + elements.len() > width) {
                 packed.push(Vec::new());
@@ -48,7 +51,9 @@ pub fn route(builder: &Builder, sources: &[Value], wanted: &[Wanted]) -> Vec<Val
     let shuffle = |wanted: &Wanted| {
         let used = sources_of([wanted]);
         let input = |index: usize| used.get(index).map_or(ty.poison(), |&source| sources[source]);
-        let pick = |element: &Option<(usize, usize)>| element.map(|(source, place)| if source == used[0] { place } else { width + place });
+        let pick = |element: &Option<(usize, usize)>| {
+            element.map(|(source, place)| if source == used[0] { place } else { width + place })
+        };
         builder.shuffle(input(0), input(1), &wanted.iter().map(pick).collect::<Vec<_>>())
     };
     wanted.iter().map(shuffle).collect()

@@ -19,22 +19,33 @@ impl Emitter<'_> {
         if self.has_instruction_for(run) || mask.is_constant() {
             return (addresses, mask);
         }
-        let harmless = self.builder.splat(self.register("harmless", Type::int(64).vector(8)), self.gang.width);
+        let harmless =
+            self.builder.splat(self.register("harmless", Type::int(64).vector(8)), self.gang.width);
         (self.builder.select(mask, addresses, harmless), mask.ty().constant(-1))
     }
 
     pub fn gather_part(&self, run: Run, addresses: Value, part: usize) -> Value {
-        let (ty, (addresses, mask)) = (run.element.vector(self.gang.width), self.unmask(run, addresses, part));
-        let gather = self.builder.intrinsic("llvm.masked.gather", &[ty, addresses.ty()], &[addresses, mask, ty.zero()]);
+        let (ty, (addresses, mask)) =
+            (run.element.vector(self.gang.width), self.unmask(run, addresses, part));
+        let gather = self.builder.intrinsic(
+            "llvm.masked.gather",
+            &[ty, addresses.ty()],
+            &[addresses, mask, ty.zero()],
+        );
         gather.set_argument_alignment(0, run.size.min(8).cast_unsigned().next_power_of_two());
         gather
     }
 
     pub fn scatter_part(&self, run: Run, addresses: Value, fields: &[Held], part: usize) {
         for (index, field) in fields.iter().enumerate() {
-            let (addresses, mask) = self.unmask(run, self.plus(addresses, run.field_offset(index)), part);
+            let (addresses, mask) =
+                self.unmask(run, self.plus(addresses, run.field_offset(index)), part);
             let vector = self.vector(field, part);
-            self.builder.intrinsic("llvm.masked.scatter", &[vector.ty(), addresses.ty()], &[vector, addresses, mask]);
+            self.builder.intrinsic(
+                "llvm.masked.scatter",
+                &[vector.ty(), addresses.ty()],
+                &[vector, addresses, mask],
+            );
         }
     }
 
@@ -43,13 +54,27 @@ impl Emitter<'_> {
     pub fn gather(&self, run: Run, addresses: &[Value], is_rare: bool) -> Vec<Value> {
         if is_rare && !self.has_instruction_for(run) {
             let load = |values: &[Value]| {
-                let load_field = |field| self.load_scalar(run, self.plus(values[0], run.field_offset(field)), Value::bool(true));
+                let load_field = |field| {
+                    self.load_scalar(
+                        run,
+                        self.plus(values[0], run.field_offset(field)),
+                        Value::bool(true),
+                    )
+                };
                 (0..run.fields).map(load_field).collect()
             };
-            let fields = self.each_lane(&[Held::Vectors(addresses.to_vec())], &vec![run.element; run.fields], load);
+            let fields = self.each_lane(
+                &[Held::Vectors(addresses.to_vec())],
+                &vec![run.element; run.fields],
+                load,
+            );
             return fields.iter().flat_map(|field| self.vectors(field)).collect();
         }
-        let of_field = |field| (0..self.gang.parts).map(move |part| self.gather_part(run, self.plus(addresses[part], run.field_offset(field)), part));
+        let of_field = |field| {
+            (0..self.gang.parts).map(move |part| {
+                self.gather_part(run, self.plus(addresses[part], run.field_offset(field)), part)
+            })
+        };
         (0..run.fields).flat_map(of_field).collect()
     }
 

@@ -66,7 +66,9 @@ pub fn lower_leaves(ty: Type) -> Vec<Type> {
 impl Emitter<'_> {
     pub fn get(&self, value: Value) -> Vec<Held> {
         if value.ty().has_members() && value.is_constant() {
-            return (0..value.ty().member_count()).flat_map(|index| self.get(value.member(index))).collect();
+            return (0..value.ty().member_count())
+                .flat_map(|index| self.get(value.member(index)))
+                .collect();
         }
         let shape = self.shapes.shape(value);
         if shape.linear().is_some_and(|linear| linear.is_constant()) {
@@ -113,7 +115,9 @@ impl Emitter<'_> {
     }
 
     pub fn new_variable(&self, ty: Type, shape: Shape) -> Variable {
-        let slots_for = |leaf| self.piece_types(leaf, &shape).into_iter().map(|ty| self.allocas.alloca(ty)).collect();
+        let slots_for = |leaf| {
+            self.piece_types(leaf, &shape).into_iter().map(|ty| self.allocas.alloca(ty)).collect()
+        };
         Variable { slots: lower_leaves(ty).into_iter().map(slots_for).collect(), shape }
     }
 
@@ -126,7 +130,8 @@ impl Emitter<'_> {
 
     pub fn read(&self, variable: &Variable) -> Vec<Held> {
         let load = |slot: &Value| self.builder.load(slot.allocated_type(), *slot);
-        let read_leaf = |slots: &Vec<Value>| Held::new(&variable.shape, slots.iter().map(load).collect());
+        let read_leaf =
+            |slots: &Vec<Value>| Held::new(&variable.shape, slots.iter().map(load).collect());
         variable.slots.iter().map(read_leaf).collect()
     }
 
@@ -149,7 +154,8 @@ impl Emitter<'_> {
     pub fn conform(&self, held: &Held, shape: &Shape) -> Held {
         let pieces = match shape {
             Shape::Linear(linear) => {
-                let base = |&lane: &usize| self.lane_plus(held, lane, linear.offset(lane).wrapping_neg());
+                let base =
+                    |&lane: &usize| self.lane_plus(held, lane, linear.offset(lane).wrapping_neg());
                 linear.leaders().iter().map(base).collect()
             }
             Shape::Varying => self.vectors(held),
@@ -168,7 +174,10 @@ impl Emitter<'_> {
             }
             Held::Vectors(parts) => {
                 let index = Value::i32((lane % self.gang.width) as i64);
-                self.plus(self.builder.extract_element(parts[lane / self.gang.width], index), amount)
+                self.plus(
+                    self.builder.extract_element(parts[lane / self.gang.width], index),
+                    amount,
+                )
             }
         }
     }
@@ -206,16 +215,19 @@ impl Emitter<'_> {
         let mut classes: Vec<usize> = lanes.clone().map(|lane| linear.class(lane)).collect();
         classes.sort_unstable();
         classes.dedup();
-        let spread = classes[1..].iter().fold(builder.splat(bases[classes[0]], width), |spread, &class| {
-            let members: Vec<Value> = lanes.clone().map(|lane| Value::bool(linear.class(lane) == class)).collect();
-            builder.select(Value::vector(&members), builder.splat(bases[class], width), spread)
-        });
+        let spread =
+            classes[1..].iter().fold(builder.splat(bases[classes[0]], width), |spread, &class| {
+                let members: Vec<Value> =
+                    lanes.clone().map(|lane| Value::bool(linear.class(lane) == class)).collect();
+                builder.select(Value::vector(&members), builder.splat(bases[class], width), spread)
+            });
         if lanes.clone().all(|lane| linear.offset(lane) == 0) {
             return spread;
         }
         let is_pointer = held.element().is_pointer();
         let ty = if is_pointer { Type::int(64) } else { held.element() };
-        let offsets = Value::vector(&lanes.map(|lane| ty.constant(linear.offset(lane))).collect::<Vec<_>>());
+        let offsets =
+            Value::vector(&lanes.map(|lane| ty.constant(linear.offset(lane))).collect::<Vec<_>>());
         if is_pointer { builder.add_bytes(spread, offsets) } else { builder.add(spread, offsets) }
     }
 }

@@ -15,7 +15,10 @@ impl Emitter<'_> {
 
     pub fn ballot(&self, call: Value) -> Held {
         let votes = self.narrowed(&self.vectors(&self.get_one(call.operand(0))));
-        let warps = votes.parts.chunks(self.parts_in_warp()).map(|parts| self.builder.freeze(self.bits(parts)));
+        let warps = votes
+            .parts
+            .chunks(self.parts_in_warp())
+            .map(|parts| self.builder.freeze(self.bits(parts)));
         Held::new(&self.shapes.shape(call), warps.collect())
     }
 
@@ -35,23 +38,40 @@ impl Emitter<'_> {
             let of_warp = |(warp, parts): (usize, &[Value])| {
                 let lane = source_lane(self.lane(&index, warp * warp_size));
                 match lane.as_int() {
-                    Some(lane) => builder.extract_element(parts[lane as usize / width], Value::i32(lane % width as i64)),
-                    None => builder.load(lane.ty(), builder.gep(lane.ty(), self.spill(parts), &[builder.freeze(lane)])),
+                    Some(lane) => builder.extract_element(
+                        parts[lane as usize / width],
+                        Value::i32(lane % width as i64),
+                    ),
+                    None => builder.load(
+                        lane.ty(),
+                        builder.gep(lane.ty(), self.spill(parts), &[builder.freeze(lane)]),
+                    ),
                 }
             };
-            return Held::new(&shape, sources.chunks(self.parts_in_warp()).enumerate().map(of_warp).collect());
+            return Held::new(
+                &shape,
+                sources.chunks(self.parts_in_warp()).enumerate().map(of_warp).collect(),
+            );
         }
-        if let Held::Linear(linear, _) = &index && linear.zeros >= (4 * warp_size).ilog2() {
+        if let Held::Linear(linear, _) = &index
+            && linear.zeros >= (4 * warp_size).ilog2()
+        {
             let source = |lane: usize| {
-                let from = lane - lane % warp_size + (linear.offset(lane) >> 2).rem_euclid(warp_size as i64) as usize;
+                let from = lane - lane % warp_size
+                    + (linear.offset(lane) >> 2).rem_euclid(warp_size as i64) as usize;
                 Some((from / width, from % width))
             };
-            let wanted: Vec<Wanted> = (0..self.gang.parts).map(|part| self.gang.lanes_of(part).map(source).collect()).collect();
+            let wanted: Vec<Wanted> = (0..self.gang.parts)
+                .map(|part| self.gang.lanes_of(part).map(source).collect())
+                .collect();
             return Held::Vectors(route(builder, &sources, &wanted));
         }
         let of_part = |part: usize| {
             let warp = sources.chunks(self.parts_in_warp()).nth(part / self.parts_in_warp());
-            self.permute(warp.expect("every part is in a warp"), source_lane(builder.freeze(self.vector(&index, part))))
+            self.permute(
+                warp.expect("every part is in a warp"),
+                source_lane(builder.freeze(self.vector(&index, part))),
+            )
         };
         Held::Vectors((0..self.gang.parts).map(of_part).collect())
     }
@@ -60,17 +80,27 @@ impl Emitter<'_> {
     pub fn permute(&self, sources: &[Value], indices: Value) -> Value {
         let (builder, ty) = (&self.builder, indices.ty());
         match (sources, self.gang.width) {
-            ([low, high], 16) => builder.intrinsic("llvm.x86.avx512.vpermi2var.d.512", &[], &[*low, indices, *high]),
-            ([only], 8) if self.unit.plan.isa >= Isa::Avx2 => builder.intrinsic("llvm.x86.avx2.permd", &[], &[*only, indices]),
+            ([low, high], 16) => {
+                builder.intrinsic("llvm.x86.avx512.vpermi2var.d.512", &[], &[*low, indices, *high])
+            }
+            ([only], 8) if self.unit.plan.isa >= Isa::Avx2 => {
+                builder.intrinsic("llvm.x86.avx2.permd", &[], &[*only, indices])
+            }
             (_, 8 | 16) if self.unit.plan.isa >= Isa::Avx2 => {
                 let (low, high) = sources.split_at(sources.len() / 2);
-                let is_high = builder.is_nonzero(builder.and(indices, ty.constant((low.len() * self.gang.width) as i64)));
+                let is_high = builder.is_nonzero(
+                    builder.and(indices, ty.constant((low.len() * self.gang.width) as i64)),
+                );
                 builder.select(is_high, self.permute(high, indices), self.permute(low, indices))
             }
             _ => {
                 let addresses = builder.gep(ty.scalar(), self.spill(sources), &[indices]);
                 let every = ty.with_scalar(Type::int(1)).constant(-1);
-                builder.intrinsic("llvm.masked.gather", &[ty, addresses.ty()], &[addresses, every, ty.poison()])
+                builder.intrinsic(
+                    "llvm.masked.gather",
+                    &[ty, addresses.ty()],
+                    &[addresses, every, ty.poison()],
+                )
             }
         }
     }

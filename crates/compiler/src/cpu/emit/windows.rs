@@ -30,7 +30,12 @@ impl Emitter<'_> {
 
     /// The class of `part`, and the offset of its first lane, if its lanes are `stride` bytes apart.
     fn strided(&self, linear: &Linear, part: usize, stride: i64) -> Option<(usize, i64)> {
-        let start = |lane| (linear.class(lane), linear.offset(lane).wrapping_sub((lane % self.gang.width) as i64 * stride));
+        let start = |lane| {
+            (
+                linear.class(lane),
+                linear.offset(lane).wrapping_sub((lane % self.gang.width) as i64 * stride),
+            )
+        };
         let first = start(self.live_lanes(part).next()?);
         self.live_lanes(part).all(|lane| start(lane) == first).then_some(first)
     }
@@ -42,15 +47,21 @@ impl Emitter<'_> {
         for lane in parts.iter().flat_map(|&part| self.live_lanes(part)) {
             for field in 0..run.fields {
                 let offset = linear.offset(lane).wrapping_add(run.field_offset(field));
-                touched.entry((linear.class(lane), offset.rem_euclid(run.size), offset)).or_default().push((field, lane));
+                touched
+                    .entry((linear.class(lane), offset.rem_euclid(run.size), offset))
+                    .or_default()
+                    .push((field, lane));
             }
         }
         let elements: usize = touched.values().map(Vec::len).sum();
         let mut windows: Vec<Window> = Vec::new();
         for ((class, _, offset), users) in touched {
             let place = |window: &Window| {
-                let gap = offset.checked_sub(window.offset).filter(|gap| *gap >= 0 && gap % run.size == 0)?;
-                Some((gap / run.size) as usize).filter(|&place| window.class == class && place < width)
+                let gap = offset
+                    .checked_sub(window.offset)
+                    .filter(|gap| *gap >= 0 && gap % run.size == 0)?;
+                Some((gap / run.size) as usize)
+                    .filter(|&place| window.class == class && place < width)
             };
             let place = windows.last().and_then(place).unwrap_or_else(|| {
                 windows.push(Window { class, offset, users: vec![Vec::new(); width] });
@@ -58,13 +69,16 @@ impl Emitter<'_> {
             });
             windows.last_mut().expect("one was found or added").users[place] = users;
         }
-        let mask_cost = |window| if self.mask.is_known() { 0 } else { 2 * self.parts_in(window).len() };
+        let mask_cost =
+            |window| if self.mask.is_known() { 0 } else { 2 * self.parts_in(window).len() };
         let cost: usize = windows.iter().map(|window| 2 + mask_cost(window)).sum();
-        (cost <= elements && (run.size as u64).is_power_of_two() && run.size <= 8).then_some(windows)
+        (cost <= elements && (run.size as u64).is_power_of_two() && run.size <= 8)
+            .then_some(windows)
     }
 
     fn parts_in(&self, window: &Window) -> Vec<usize> {
-        let mut parts: Vec<usize> = window.users.iter().flatten().map(|&(_, lane)| lane / self.gang.width).collect();
+        let mut parts: Vec<usize> =
+            window.users.iter().flatten().map(|&(_, lane)| lane / self.gang.width).collect();
         parts.sort_unstable();
         parts.dedup();
         parts
@@ -74,17 +88,29 @@ impl Emitter<'_> {
     fn window_mask(&self, window: &Window) -> Value {
         let (builder, width) = (&self.builder, self.gang.width);
         if self.mask.is_known() {
-            return Value::vector(&window.users.iter().map(|users| Value::bool(!users.is_empty())).collect::<Vec<_>>());
+            return Value::vector(
+                &window
+                    .users
+                    .iter()
+                    .map(|users| Value::bool(!users.is_empty()))
+                    .collect::<Vec<_>>(),
+            );
         }
         let of_part = |part: usize| {
             let bits_of = |users: &Vec<(usize, usize)>| {
                 let lanes = users.iter().filter(|(_, lane)| lane / width == part);
                 Value::i32(lanes.fold(0, |bits, (_, lane)| bits | 1 << (lane % width)))
             };
-            let active = builder.splat(builder.resize(self.part_bits(self.mask.parts[part]), Type::int(32)), width);
-            builder.and(active, Value::vector(&window.users.iter().map(bits_of).collect::<Vec<_>>()))
+            let active = builder
+                .splat(builder.resize(self.part_bits(self.mask.parts[part]), Type::int(32)), width);
+            builder
+                .and(active, Value::vector(&window.users.iter().map(bits_of).collect::<Vec<_>>()))
         };
-        let bits = self.parts_in(window).into_iter().map(of_part).reduce(|one, other| builder.or(one, other));
+        let bits = self
+            .parts_in(window)
+            .into_iter()
+            .map(of_part)
+            .reduce(|one, other| builder.or(one, other));
         builder.is_nonzero(bits.expect("a window has a user"))
     }
 
@@ -102,7 +128,11 @@ impl Emitter<'_> {
         if is_full(mask) {
             self.builder.store_aligned(vector, address, 1);
         } else {
-            self.builder.intrinsic("llvm.masked.store", &[vector.ty(), address.ty()], &[vector, address, mask]);
+            self.builder.intrinsic(
+                "llvm.masked.store",
+                &[vector.ty(), address.ty()],
+                &[vector, address, mask],
+            );
         }
     }
 
@@ -112,15 +142,20 @@ impl Emitter<'_> {
         let mut loaded = vec![run.element.vector(width).zero(); run.fields * parts];
         let mut irregular = Vec::new();
         for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
-            let address = |(class, offset): (usize, i64), field| self.plus(bases[class], offset.wrapping_add(run.field_offset(field)));
+            let address = |(class, offset): (usize, i64), field| {
+                self.plus(bases[class], offset.wrapping_add(run.field_offset(field)))
+            };
             if let Some(start) = self.strided(linear, part, 0) {
                 let is_needed = self.any_active(|lane| linear.is_uniform() || lane / width == part);
                 for field in 0..run.fields {
-                    loaded[field * parts + part] = self.builder.splat(self.load_scalar(run, address(start, field), is_needed), width);
+                    loaded[field * parts + part] = self
+                        .builder
+                        .splat(self.load_scalar(run, address(start, field), is_needed), width);
                 }
             } else if let Some(start) = self.strided(linear, part, run.size) {
                 for field in 0..run.fields {
-                    loaded[field * parts + part] = self.load_vector(run.element, address(start, field), self.mask.parts[part]);
+                    loaded[field * parts + part] =
+                        self.load_vector(run.element, address(start, field), self.mask.parts[part]);
                 }
             } else {
                 irregular.push(part);
@@ -128,7 +163,9 @@ impl Emitter<'_> {
         }
         let Some(windows) = self.windows(run, linear, &irregular) else {
             let address = Held::Linear(linear.clone(), bases.to_vec());
-            for (&part, field) in irregular.iter().flat_map(|part| (0..run.fields).map(move |field| (part, field))) {
+            for (&part, field) in
+                irregular.iter().flat_map(|part| (0..run.fields).map(move |field| (part, field)))
+            {
                 loaded[field * parts + part] = self.load_elements(run, &address, field, part);
             }
             return loaded;
@@ -138,10 +175,15 @@ impl Emitter<'_> {
         for window in &windows {
             for (place, users) in window.users.iter().enumerate() {
                 for &(field, lane) in users {
-                    wanted[field * parts + lane / width][lane % width] = Some((sources.len(), place));
+                    wanted[field * parts + lane / width][lane % width] =
+                        Some((sources.len(), place));
                 }
             }
-            sources.push(self.load_vector(run.element, self.plus(bases[window.class], window.offset), self.window_mask(window)));
+            sources.push(self.load_vector(
+                run.element,
+                self.plus(bases[window.class], window.offset),
+                self.window_mask(window),
+            ));
         }
         for (index, vector) in route(&self.builder, &sources, &wanted).into_iter().enumerate() {
             if irregular.contains(&(index % parts)) {
@@ -153,11 +195,23 @@ impl Emitter<'_> {
 
     fn load_elements(&self, run: Run, address: &Held, field: usize, part: usize) -> Value {
         if !self.mask.is_known() {
-            return self.gather_part(run, self.plus(self.vector(address, part), run.field_offset(field)), part);
+            return self.gather_part(
+                run,
+                self.plus(self.vector(address, part), run.field_offset(field)),
+                part,
+            );
         }
         self.live_lanes(part).fold(run.element.vector(self.gang.width).zero(), |vector, lane| {
-            let element = self.load_scalar(run, self.lane_plus(address, lane, run.field_offset(field)), Value::bool(true));
-            self.builder.insert_element(vector, element, Value::i32((lane % self.gang.width) as i64))
+            let element = self.load_scalar(
+                run,
+                self.lane_plus(address, lane, run.field_offset(field)),
+                Value::bool(true),
+            );
+            self.builder.insert_element(
+                vector,
+                element,
+                Value::i32((lane % self.gang.width) as i64),
+            )
         })
     }
 
@@ -166,14 +220,19 @@ impl Emitter<'_> {
         let address = Held::Linear(linear.clone(), bases.to_vec());
         let store_lane = |lane| {
             for (index, field) in fields.iter().enumerate() {
-                self.builder.store_aligned(self.lane(field, lane), self.lane_plus(&address, lane, run.field_offset(index)), 1);
+                self.builder.store_aligned(
+                    self.lane(field, lane),
+                    self.lane_plus(&address, lane, run.field_offset(index)),
+                    1,
+                );
             }
         };
         if linear.is_uniform() && fields.iter().all(Held::is_uniform) {
             return store_lane(0);
         }
         let live: Vec<usize> = (0..parts).flat_map(|part| self.live_lanes(part)).collect();
-        let last_writers: BTreeMap<(usize, i64), usize> = live.iter().map(|&lane| (linear.place(lane), lane)).collect();
+        let last_writers: BTreeMap<(usize, i64), usize> =
+            live.iter().map(|&lane| (linear.place(lane), lane)).collect();
         if last_writers.len() < live.len() {
             return match self.mask.is_known() {
                 true => last_writers.into_values().for_each(store_lane),
@@ -183,7 +242,9 @@ impl Emitter<'_> {
         let mut irregular = Vec::new();
         for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
             match self.strided(linear, part, run.size) {
-                _ if self.mask.is_known() && self.live_lanes(part).count() == 1 => self.live_lanes(part).for_each(store_lane),
+                _ if self.mask.is_known() && self.live_lanes(part).count() == 1 => {
+                    self.live_lanes(part).for_each(store_lane)
+                }
                 Some((class, offset)) if run.fields == 1 => {
                     let start = self.plus(bases[class], offset.wrapping_add(run.offset));
                     self.store_vector(self.vector(&fields[0], part), start, self.mask.parts[part]);
@@ -201,14 +262,23 @@ impl Emitter<'_> {
             return;
         };
         // Where fields of two lanes overlap, only the lane that is picked may decide the mask.
-        if !self.mask.is_known() && windows.iter().flat_map(|window| &window.users).any(|users| users.len() > 1) {
+        if !self.mask.is_known()
+            && windows.iter().flat_map(|window| &window.users).any(|users| users.len() > 1)
+        {
             return self.store_lane_by_lane(run, &address, fields);
         }
-        let source_of = |users: &Vec<(usize, usize)>| users.last().map(|&(field, lane)| (field * parts + lane / width, lane % width));
-        let wanted: Vec<Wanted> = windows.iter().map(|window| window.users.iter().map(source_of).collect()).collect();
+        let source_of = |users: &Vec<(usize, usize)>| {
+            users.last().map(|&(field, lane)| (field * parts + lane / width, lane % width))
+        };
+        let wanted: Vec<Wanted> =
+            windows.iter().map(|window| window.users.iter().map(source_of).collect()).collect();
         let sources: Vec<Value> = fields.iter().flat_map(|field| self.vectors(field)).collect();
         for (window, vector) in windows.iter().zip(route(&self.builder, &sources, &wanted)) {
-            self.store_vector(vector, self.plus(bases[window.class], window.offset), self.window_mask(window));
+            self.store_vector(
+                vector,
+                self.plus(bases[window.class], window.offset),
+                self.window_mask(window),
+            );
         }
     }
 }

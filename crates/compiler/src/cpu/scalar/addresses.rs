@@ -28,7 +28,10 @@ pub fn run(module: &Module) {
             _ => continue,
         };
         let narrow = extension.operand(0);
-        if extension.ty() == Type::int(64) && narrow.ty() == Type::int(32) && is_exact_sum(narrow, signed) {
+        if extension.ty() == Type::int(64)
+            && narrow.ty() == Type::int(32)
+            && is_exact_sum(narrow, signed)
+        {
             extension.replace_with(widen(&Builder::before(extension), narrow, signed, DEEPEST_SUM));
         }
     }

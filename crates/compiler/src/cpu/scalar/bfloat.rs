@@ -31,8 +31,12 @@ pub fn run(module: &Module) {
                 let operands = operands();
                 builder.compare_floats(instruction.float_predicate(), operands[0], operands[1])
             }
-            opcode @ (LLVMFPExt | LLVMFPToSI | LLVMFPToUI) => builder.cast(opcode, operands()[0], ty),
-            opcode @ (LLVMSIToFP | LLVMUIToFP) => builder.cast(opcode, operands()[0], Type::double()),
+            opcode @ (LLVMFPExt | LLVMFPToSI | LLVMFPToUI) => {
+                builder.cast(opcode, operands()[0], ty)
+            }
+            opcode @ (LLVMSIToFP | LLVMUIToFP) => {
+                builder.cast(opcode, operands()[0], Type::double())
+            }
             LLVMFPTrunc => instruction.operand(0),
             LLVMCall if instruction.callee_name().is_some_and(|name| name.starts_with("llvm.")) => {
                 let name = instruction.callee_name().unwrap_or_default().replace(".bf16", ".f32");
@@ -41,7 +45,11 @@ pub fn run(module: &Module) {
             }
             _ => continue,
         };
-        instruction.replace_with(if result.ty() == ty { result } else { round(&builder, result, ty) });
+        instruction.replace_with(if result.ty() == ty {
+            result
+        } else {
+            round(&builder, result, ty)
+        });
     }
 }
 
@@ -70,7 +78,11 @@ fn float_bits_rounded_to_odd(builder: &Builder, value: Value) -> Value {
         return bits;
     }
     let magnitude = |value: Value| builder.intrinsic("llvm.fabs", &[value.ty()], &[value]);
-    let (got, exact) = (magnitude(builder.cast(Opcode::LLVMFPExt, nearest, value.ty())), magnitude(value));
+    let (got, exact) =
+        (magnitude(builder.cast(Opcode::LLVMFPExt, nearest, value.ty())), magnitude(value));
     let holds = |predicate| builder.resize(builder.compare_floats(predicate, got, exact), word);
-    builder.or(builder.sub(bits, holds(FloatPredicate::LLVMRealOGT)), holds(FloatPredicate::LLVMRealONE))
+    builder.or(
+        builder.sub(bits, holds(FloatPredicate::LLVMRealOGT)),
+        holds(FloatPredicate::LLVMRealONE),
+    )
 }

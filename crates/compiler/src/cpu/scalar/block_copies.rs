@@ -33,7 +33,9 @@ impl BlockCopy {
         let copy_unit = |builder: &Builder, index: Value| {
             let value = match source.ty().is_pointer() {
                 true => builder.load_aligned(ty, builder.gep(ty, source, &[index]), alignment(1)),
-                false => builder.mul(builder.resize(source, ty), ty.constant(0x0101_0101_0101_0101)),
+                false => {
+                    builder.mul(builder.resize(source, ty), ty.constant(0x0101_0101_0101_0101))
+                }
             };
             builder.store_aligned(value, builder.gep(ty, destination, &[index]), alignment(0));
         };

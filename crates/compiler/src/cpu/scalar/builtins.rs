@@ -18,7 +18,9 @@ pub fn run(module: &Module, block: Option<[u32; 3]>, warp_size: u32) -> Result<(
             match site.replacement(&name) {
                 Some(replacement) => call.replace_with(replacement),
                 None if name.starts_with("llvm.") && !name.starts_with("llvm.amdgcn.") => {}
-                None => return Err(CompileError::unsupported(format!("a call of {name}"), Some(call))),
+                None => {
+                    return Err(CompileError::unsupported(format!("a call of {name}"), Some(call)));
+                }
             }
         }
     }
@@ -36,7 +38,8 @@ impl Site {
     fn replacement(&self, name: &str) -> Option<Value> {
         let Self { builder, call, .. } = self;
         let forward = |builtin: Builtin| builtin.call(builder, &call.arguments());
-        let axis_of = |prefix| ["x", "y", "z"].iter().position(|it| name.strip_prefix(prefix) == Some(it));
+        let axis_of =
+            |prefix| ["x", "y", "z"].iter().position(|it| name.strip_prefix(prefix) == Some(it));
         if let Some(axis) = axis_of("llvm.amdgcn.workitem.id.") {
             let extent = self.extent(axis).unwrap_or(MAX_BLOCK_THREADS);
             return Some(self.ranged(Builtin::ThreadId, axis, 0..extent));
@@ -50,7 +53,9 @@ impl Site {
                 Some(extent) => Value::i32(extent),
                 None => self.ranged(Builtin::BlockDim, axis()?, 1..MAX_BLOCK_THREADS + 1),
             },
-            "__rosehip_grid_dim" => self.ranged(Builtin::GridDim, axis()?, 1..self.most_blocks(axis()?) + 1),
+            "__rosehip_grid_dim" => {
+                self.ranged(Builtin::GridDim, axis()?, 1..self.most_blocks(axis()?) + 1)
+            }
             "__rosehip_lane_id" => {
                 builder.urem(forward(Builtin::ThreadRank), Value::i32(self.warp_size.into()))
             }
@@ -61,7 +66,8 @@ impl Site {
             PRINT => forward(Builtin::Print),
             "__ockl_dm_alloc" => {
                 let memory = forward(Builtin::Allocate);
-                let opcode = if call.ty().is_int() { Opcode::LLVMPtrToInt } else { Opcode::LLVMBitCast };
+                let opcode =
+                    if call.ty().is_int() { Opcode::LLVMPtrToInt } else { Opcode::LLVMBitCast };
                 builder.cast(opcode, memory, call.ty())
             }
             "__ockl_dm_dealloc" => forward(Builtin::Free),
@@ -73,10 +79,13 @@ impl Site {
             "llvm.amdgcn.ds.bpermute" => forward(Builtin::Shuffle),
             "llvm.amdgcn.is.shared" => forward(Builtin::IsShared),
             "llvm.amdgcn.is.private" => forward(Builtin::IsPrivate),
-            _ if name.starts_with("llvm.amdgcn.ballot.") => builder.resize(forward(Builtin::Ballot), call.ty()),
+            _ if name.starts_with("llvm.amdgcn.ballot.") => {
+                builder.resize(forward(Builtin::Ballot), call.ty())
+            }
             _ if name.starts_with("llvm.amdgcn.readfirstlane.") && call.ty() == Type::int(32) => {
                 let active = Builtin::Ballot.call(builder, &[Value::bool(true)]);
-                let first = builder.intrinsic("llvm.cttz", &[active.ty()], &[active, Value::bool(false)]);
+                let first =
+                    builder.intrinsic("llvm.cttz", &[active.ty()], &[active, Value::bool(false)]);
                 let index = builder.shl(builder.resize(first, call.ty()), Value::i32(2));
                 Builtin::Shuffle.call(builder, &[index, call.operand(0)])
             }

@@ -33,7 +33,11 @@ fn optimisations() -> String {
     )
 }
 
-pub fn run(module: &Module, contents: &Contents, block: Option<[u32; 3]>) -> Result<(), CompileError> {
+pub fn run(
+    module: &Module,
+    contents: &Contents,
+    block: Option<[u32; 3]>,
+) -> Result<(), CompileError> {
     let machine = Machine::portable()?;
     let passes = |pipeline: &str| module.run_passes(pipeline, &machine);
     builtins::run(module, block, contents.warp_size)?;
@@ -82,7 +86,9 @@ fn remove_hints(module: &Module) {
         };
         if HINTS.iter().any(|hint| name.starts_with(hint)) {
             instruction.erase();
-        } else if instruction.is(Opcode::LLVMFence) && ["workgroup", "wavefront"].iter().any(is_near) {
+        } else if instruction.is(Opcode::LLVMFence)
+            && ["workgroup", "wavefront"].iter().any(is_near)
+        {
             instruction.set_scope("singlethread");
         }
     }

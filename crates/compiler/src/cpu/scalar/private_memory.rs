@@ -35,7 +35,8 @@ fn lay_out(function: Function, layout: Layout) -> Result<(), CompileError> {
             CompileError::unsupported("a local array whose size is not constant", Some(alloca))
         })?;
         let alignment = u64::from(alloca.alignment());
-        let size = (layout.size(alloca.allocated_type()) * count as u64).next_multiple_of(alignment);
+        let size =
+            (layout.size(alloca.allocated_type()) * count as u64).next_multiple_of(alignment);
         let offset = frame_bytes.next_multiple_of(alignment);
         frame_bytes = offset + size;
         if frame_bytes > FRAME_LIMIT {
@@ -97,11 +98,13 @@ impl Uses {
         let is_ours = |operand: &Value| !operand.ty().is_pointer() || pointers.contains(operand);
         let fits = |(call, copy): &(Value, BlockCopy)| {
             let is_aligned = |index| {
-                !pointers.contains(&call.operand(index)) || u64::from(call.argument_alignment(index)) >= unit
+                !pointers.contains(&call.operand(index))
+                    || u64::from(call.argument_alignment(index)) >= unit
             };
             copy.bytes.is_multiple_of(unit) && (0..2).all(is_aligned)
         };
-        let can = merges.iter().all(|merge| merge.operands().iter().all(is_ours)) && copies.iter().all(fits);
+        let can = merges.iter().all(|merge| merge.operands().iter().all(is_ours))
+            && copies.iter().all(fits);
         can.then(|| Self { unit, geps, copies: copies.into_iter().map(|(_, copy)| copy).collect() })
     }
 }

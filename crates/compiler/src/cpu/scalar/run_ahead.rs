@@ -67,7 +67,11 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
     let some_wait = builder.is_nonzero(Builtin::Ballot.call(&builder, &[is_waiting]));
     Builtin::SetStrayed.call(&builder, &[some_wait]);
     let resume = function.add_block();
-    builder.branch(builder.compare(IntPredicate::LLVMIntEQ, is_waiting, some_wait), resume, next_round);
+    builder.branch(
+        builder.compare(IntPredicate::LLVMIntEQ, is_waiting, some_wait),
+        resume,
+        next_round,
+    );
     builder.go_to(resume);
     builder.switch(own_state, start, &resumptions);
     function.run_passes(&format!("sroa,{NORMALISE},loop-mssa(licm),instsimplify"), machine)
@@ -78,10 +82,14 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
 fn meeting_points(flow: &Flow, pauses: &[Value]) -> Vec<Value> {
     let follows_wait = flow.reached_from(pauses.iter().map(|&pause| flow.block_of(pause)));
     let is_collective = |instruction| Builtin::of(instruction).is_some_and(Builtin::is_collective);
-    let mut points: Vec<Value> =
-        flow.instructions().filter(|&it| follows_wait[flow.block_of(it)] && is_collective(it)).collect();
-    let has_point = |around: &&crate::flow::Loop| points.iter().any(|&it| around.contains(flow.block_of(it)));
-    let latches: Vec<Value> = flow.loops.iter().filter(has_point).map(|it| flow.blocks[it.latch].terminator()).collect();
+    let mut points: Vec<Value> = flow
+        .instructions()
+        .filter(|&it| follows_wait[flow.block_of(it)] && is_collective(it))
+        .collect();
+    let has_point =
+        |around: &&crate::flow::Loop| points.iter().any(|&it| around.contains(flow.block_of(it)));
+    let latches: Vec<Value> =
+        flow.loops.iter().filter(has_point).map(|it| flow.blocks[it.latch].terminator()).collect();
     points.extend(latches);
     points
 }

@@ -54,7 +54,9 @@ fn reads_others_writes(instruction: Value) -> bool {
     let is_private = |pointer: Value| pointer.ty().address_space() == Some(address_space::PRIVATE);
     Builtin::of(instruction) == Some(Builtin::Clock)
         || instruction.accessed_pointer().is_some_and(|pointer| {
-            instruction.is_used() && !is_private(pointer) && (instruction.is_atomic() || instruction.is_volatile())
+            instruction.is_used()
+                && !is_private(pointer)
+                && (instruction.is_atomic() || instruction.is_volatile())
         })
 }
 
@@ -70,12 +72,14 @@ impl Body<'_> {
 
     /// Those that are not in a deeper loop.
     fn own_instructions(&self) -> impl Iterator<Item = Value> {
-        let is_own = |&block: &usize| self.flow.loops_around(block).next_back() == Some(self.around);
+        let is_own =
+            |&block: &usize| self.flow.loops_around(block).next_back() == Some(self.around);
         self.around.blocks().filter(is_own).flat_map(|block| self.flow.blocks[block].instructions())
     }
 
     fn defines(&self, value: Value) -> bool {
-        value.is_instruction() && self.flow.position(value.block()).is_some_and(|at| self.around.contains(at))
+        value.is_instruction()
+            && self.flow.position(value.block()).is_some_and(|at| self.around.contains(at))
     }
 
     /// `value` and what it is computed from, within the loop.
@@ -97,24 +101,33 @@ impl Body<'_> {
     fn is_arithmetic(&self, value: Value) -> bool {
         self.sources(value).into_iter().all(|source| match source.opcode() {
             Some(Opcode::LLVMPHI) => self.is_header_phi(source),
-            Some(Opcode::LLVMCall) => {
-                Builtin::of(source).map_or(source.callee().is_some_and(|it| it.is_declaration()), Builtin::is_pure)
-            }
+            Some(Opcode::LLVMCall) => Builtin::of(source)
+                .map_or(source.callee().is_some_and(|it| it.is_declaration()), Builtin::is_pure),
             _ => source.accessed_pointer().is_none(),
         })
     }
 
     fn is_counted(&self) -> bool {
-        let leaves = |&block: &usize| self.flow.successors[block].iter().any(|&to| !self.around.contains(to));
-        let conditions = self.around.blocks().filter(leaves).filter_map(|at| self.flow.blocks[at].terminator().condition());
+        let leaves = |&block: &usize| {
+            self.flow.successors[block].iter().any(|&to| !self.around.contains(to))
+        };
+        let conditions = self
+            .around
+            .blocks()
+            .filter(leaves)
+            .filter_map(|at| self.flow.blocks[at].terminator().condition());
         let conditions: Vec<Value> = conditions.collect();
-        !conditions.is_empty() && conditions.into_iter().all(|condition| self.is_arithmetic(condition))
+        !conditions.is_empty()
+            && conditions.into_iter().all(|condition| self.is_arithmetic(condition))
     }
 
     /// Whether `address` moves on in every iteration.
     fn advances(&self, address: Value) -> bool {
         let steps = |phi: Value| {
-            phi.operands().into_iter().filter(|&next| self.defines(next)).all(|next| self.is_arithmetic(next))
+            phi.operands()
+                .into_iter()
+                .filter(|&next| self.defines(next))
+                .all(|next| self.is_arithmetic(next))
         };
         self.sources(address).into_iter().any(|source| self.is_header_phi(source) && steps(source))
     }
@@ -124,7 +137,8 @@ impl Body<'_> {
             return match (Builtin::of(instruction), instruction.callee()) {
                 (Some(builtin), _) => matches!(builtin, Builtin::Clock | Builtin::Pause),
                 (None, Some(callee)) => {
-                    let mut called = reachable_functions(&[callee]).into_iter().flat_map(Function::instructions);
+                    let mut called =
+                        reachable_functions(&[callee]).into_iter().flat_map(Function::instructions);
                     called.any(reads_others_writes)
                 }
                 (None, None) => false,
@@ -132,7 +146,8 @@ impl Body<'_> {
         };
         let is_fenced = || self.own_instructions().any(|other| other.is(Opcode::LLVMFence));
         let is_undone = || {
-            let is_update = |other: &Value| other.is(Opcode::LLVMAtomicRMW) && other.operand(0) == address;
+            let is_update =
+                |other: &Value| other.is(Opcode::LLVMAtomicRMW) && other.operand(0) == address;
             self.instructions().filter(is_update).count() > 1
         };
         let may_see_no_change = match instruction.opcode() {
@@ -142,7 +157,10 @@ impl Body<'_> {
                 use AtomicOp::*;
                 let counts = matches!(
                     instruction.atomic_op(),
-                    LLVMAtomicRMWBinOpAdd | LLVMAtomicRMWBinOpSub | LLVMAtomicRMWBinOpUIncWrap | LLVMAtomicRMWBinOpFAdd
+                    LLVMAtomicRMWBinOpAdd
+                        | LLVMAtomicRMWBinOpSub
+                        | LLVMAtomicRMWBinOpUIncWrap
+                        | LLVMAtomicRMWBinOpFAdd
                 );
                 !counts || instruction.operand(1).is_zero() || is_undone()
             }
