@@ -29,9 +29,10 @@ pub fn run(module: &Module, machine: &Machine) -> Result<(), LlvmError> {
         let stays = sizes.stays(function);
         function.add_attributes(&[if stays { "noinline" } else { "alwaysinline" }]);
     }
+    // No `instcombine` yet: it would fold AMD's intrinsics for the warp size of `machine`.
     let pipeline = format!(
         "always-inline,globaldce,function({TIDY},infer-address-spaces,sroa,\
-         instcombine<no-verify-fixpoint>,lower-expect,lower-constant-intrinsics,simplifycfg),globaldce"
+         early-cse,lower-expect,lower-constant-intrinsics,simplifycfg),globaldce"
     );
     module.run_passes(&pipeline, machine)
 }
