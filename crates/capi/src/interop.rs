@@ -33,4 +33,22 @@ refused! {
     hipGraphicsResourceGetMappedPointer:
         mapped_pointer(_pointer: Pointer, _size: Pointer, _resource: Pointer);
     hipGraphicsUnregisterResource: unregister(_resource: Pointer);
+    hipGraphAddExternalSemaphoresSignalNode: add_signal_node(
+        _node: Pointer, _graph: Pointer, _after: Pointer, _count: usize, _parameters: Pointer
+    );
+    hipGraphExternalSemaphoresSignalNodeGetParams:
+        read_signal_node(_node: Pointer, _parameters: Pointer);
+    hipGraphExternalSemaphoresSignalNodeSetParams:
+        set_signal_node(_node: Pointer, _parameters: Pointer);
+    hipGraphExecExternalSemaphoresSignalNodeSetParams:
+        update_signal_node(_exec: Pointer, _node: Pointer, _parameters: Pointer);
+    hipGraphAddExternalSemaphoresWaitNode: add_wait_node(
+        _node: Pointer, _graph: Pointer, _after: Pointer, _count: usize, _parameters: Pointer
+    );
+    hipGraphExternalSemaphoresWaitNodeGetParams:
+        read_wait_node(_node: Pointer, _parameters: Pointer);
+    hipGraphExternalSemaphoresWaitNodeSetParams:
+        set_wait_node(_node: Pointer, _parameters: Pointer);
+    hipGraphExecExternalSemaphoresWaitNodeSetParams:
+        update_wait_node(_exec: Pointer, _node: Pointer, _parameters: Pointer);
 }

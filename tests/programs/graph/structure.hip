@@ -151,3 +151,31 @@ TEST(a_drawing_shows_nodes_edges_and_children) {
   }
   CHECK_STATUS(hipGraphDebugDotPrint(graph, "/nonexistent/graph.dot", 0), hipErrorOperatingSystem);
 }
+
+static size_t resident_bytes() {
+  FILE* file = fopen("/proc/self/statm", "r");
+  size_t pages = 0;
+  CHECK(file && fscanf(file, "%*u %zu", &pages) == 1);
+  fclose(file);
+  return pages * getpagesize();
+}
+
+// In a process of its own, where no freed memory is waiting to be used again.
+CHILD(measure_nodes) {
+  constexpr size_t count = 100000;
+  const Shared number;
+  const Graph graph;
+  Node last = graph.append(number.at(), 0);
+  const size_t before = resident_bytes();
+  for (size_t link = 0; link < count; ++link) last = graph.append(number.at(), 0, {last});
+  const size_t built = resident_bytes();
+  const Exec exec(graph);
+  printf("%zu %zu\n", (built - before) / count, (resident_bytes() - built) / count);
+}
+
+TEST_NEEDS(a_node_takes_under_500_bytes_in_a_graph_and_in_an_executable, cpu) {
+  size_t in_graph, in_executable;
+  const test::Outcome child = test::run_child("measure_nodes");
+  CHECK_EQ(sscanf(child.out.c_str(), "%zu %zu", &in_graph, &in_executable), 2);
+  CHECK(in_graph < 500 && in_executable < 500);
+}
