@@ -6,7 +6,7 @@ use rosehip_toolchain::{Architectures, Error};
 pub struct Options {
     pub architectures: Architectures,
     pub relocatable: bool,
-    /// Whether the source sees hip_runtime.h without including it.
+    /// Whether the source sees the usual headers without including them.
     pub builtin_header: bool,
     pub for_clang: Vec<String>,
 }

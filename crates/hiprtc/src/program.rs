@@ -15,7 +15,8 @@ use crate::options::Options;
 /// Where clang sees the program's files. A temporary path would get into the line tables, and the
 /// kernel cache would never recognise the code again.
 const VIRTUAL_FOLDER: &str = "/hiprtc";
-const MAIN_FILE: &str = "/hiprtc/__main__";
+/// The driver wants a file that really exists, and the source is laid over it.
+const MAIN_FILE: &str = "/dev/null";
 
 #[derive(Default)]
 pub struct Program {
@@ -24,6 +25,7 @@ pub struct Program {
     /// Each header's name for `#include`, and its text.
     pub headers: Vec<(String, Vec<u8>)>,
     pub expressions: Vec<String>,
+    /// Terminated unless it is empty, since programs test its size against zero.
     pub log: String,
     pub product: Option<Product>,
 }
@@ -45,6 +47,7 @@ impl Program {
             log += &format!("error: {error}\n");
             None
         });
+        log.extend((!log.is_empty()).then_some('\0'));
         self.log = log;
     }
 
@@ -96,7 +99,7 @@ impl Program {
         clang.arg(format!("-cuid={identity}")).args(options.relocatable.then_some("-fgpu-rdc"));
         if options.builtin_header {
             clang.args(["-D__HIPCC_RTC__", "-include"]);
-            clang.arg(front_end.install.include().join("hip/hip_runtime.h"));
+            clang.arg(front_end.install.include().join("hip/detail/hiprtc_builtins.h"));
         }
         clang.args(&options.for_clang).args(["-emit-llvm", "-x", "hip", MAIN_FILE]);
         Ok(clang)

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
+use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -34,11 +35,6 @@ pub fn guard(body: impl FnOnce() -> Outcome) -> Status {
 
 /// Where a result goes: `T*`.
 pub type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
-
-pub fn write<T>(place: Out<T>, value: T) -> Outcome {
-    place.ok_or(Failure::InvalidInput)?.write(value);
-    Ok(())
-}
 
 /// A `const char*`.
 #[derive(Clone, Copy)]
@@ -81,17 +77,12 @@ impl<T> Array<T> {
 /// A `char*` that the program has made as large as it was told to.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Buffer(pub usize);
+pub struct Buffer(pub NonZeroUsize);
 
 impl Buffer {
-    pub fn fill(self, bytes: &[u8]) -> Outcome {
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        let start = std::ptr::NonNull::new(self.0 as *mut u8).ok_or(Failure::InvalidInput)?;
+    pub fn fill(self, bytes: &[u8]) {
         // SAFETY: the program gave room for these bytes.
-        unsafe { start.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-        Ok(())
+        unsafe { (self.0.get() as *mut u8).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, c_uint};
 use std::fs;
+use std::num::NonZeroUsize;
 use std::os::unix::ffi::OsStrExt;
 
 use rosehip_abi::{hipJitInputType, hipJitOption};
@@ -23,7 +24,7 @@ impl Link {
     fn explain(&self, error: Error, failure: Failure) -> Failure {
         if let Some((buffer, size @ 1..)) = self.error_log {
             let text: Vec<u8> = error.to_string().bytes().take(size - 1).chain([0]).collect();
-            buffer.fill(&text).ok();
+            buffer.fill(&text);
         }
         failure
     }
@@ -66,7 +67,8 @@ extern "C" fn hiprtcLinkCreate(
             return Err(Failure::InvalidOption);
         }
         let value = |wanted| Some(values[options.iter().position(|&option| option == wanted)?]);
-        let buffer = value(hipJitOption::hipJitOptionErrorLogBuffer).map(Buffer);
+        let buffer = value(hipJitOption::hipJitOptionErrorLogBuffer);
+        let buffer = buffer.and_then(NonZeroUsize::new).map(Buffer);
         let error_log = buffer.zip(value(hipJitOption::hipJitOptionErrorLogBufferSizeBytes));
         let mut architectures = Architectures::default();
         if let Some(name) = super::device_architecture() {

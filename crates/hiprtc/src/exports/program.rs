@@ -2,9 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use super::boundary::{
-    Array, Buffer, Failure, Handle, Out, Outcome, Status, Table, Text, guard, write,
-};
+use super::boundary::{Array, Buffer, Failure, Handle, Out, Outcome, Status, Table, Text, guard};
 use crate::names;
 use crate::options::Options;
 use crate::program::Program;
@@ -78,15 +76,17 @@ extern "C" fn hiprtcGetLoweredName(
     })
 }
 
-/// An empty log has no terminator, since programs test its size against zero.
-fn log(program: &Program) -> Vec<u8> {
-    program.log.bytes().chain((!program.log.is_empty()).then_some(0)).collect()
+/// Picks one of a program's results.
+type Part = fn(&Program) -> Outcome<&[u8]>;
+
+fn log(program: &Program) -> Outcome<&[u8]> {
+    Ok(program.log.as_bytes())
 }
 
 /// Empty unless a code object was made, as with AMD's library.
-fn code(program: &Program) -> &[u8] {
+fn code(program: &Program) -> Outcome<&[u8]> {
     let product = program.product.as_ref().filter(|product| !product.relocatable);
-    product.map_or(&[], |product| &product.bytes)
+    Ok(product.map_or(&[], |product| &product.bytes))
 }
 
 fn bitcode(program: &Program) -> Outcome<&[u8]> {
@@ -94,32 +94,43 @@ fn bitcode(program: &Program) -> Outcome<&[u8]> {
     Ok(&product.ok_or(Failure::InvalidProgram)?.bytes)
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn hiprtcGetProgramLogSize(program: Handle, size: Out<usize>) -> Status {
-    PROGRAMS.call(program, |program| write(size, log(program).len()))
+/// A null destination is reported ahead of a bad handle.
+fn size_of(program: Handle, size: Out<usize>, part: Part) -> Status {
+    let Some(size) = size else { return Failure::InvalidInput as Status };
+    PROGRAMS.call(program, |program| part(program).map(|bytes| _ = size.write(bytes.len())))
+}
+
+fn copy_of(program: Handle, buffer: Option<Buffer>, part: Part) -> Status {
+    let Some(buffer) = buffer else { return Failure::InvalidInput as Status };
+    PROGRAMS.call(program, |program| part(program).map(|bytes| buffer.fill(bytes)))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn hiprtcGetProgramLog(program: Handle, buffer: Buffer) -> Status {
-    PROGRAMS.call(program, |program| buffer.fill(&log(program)))
+extern "C" fn hiprtcGetProgramLogSize(program: Handle, size: Out<usize>) -> Status {
+    size_of(program, size, log)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hiprtcGetProgramLog(program: Handle, buffer: Option<Buffer>) -> Status {
+    copy_of(program, buffer, log)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hiprtcGetCodeSize(program: Handle, size: Out<usize>) -> Status {
-    PROGRAMS.call(program, |program| write(size, code(program).len()))
+    size_of(program, size, code)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn hiprtcGetCode(program: Handle, buffer: Buffer) -> Status {
-    PROGRAMS.call(program, |program| buffer.fill(code(program)))
+extern "C" fn hiprtcGetCode(program: Handle, buffer: Option<Buffer>) -> Status {
+    copy_of(program, buffer, code)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn hiprtcGetBitcodeSize(program: Handle, size: Out<usize>) -> Status {
-    PROGRAMS.call(program, |program| write(size, bitcode(program)?.len()))
+    size_of(program, size, bitcode)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn hiprtcGetBitcode(program: Handle, buffer: Buffer) -> Status {
-    PROGRAMS.call(program, |program| buffer.fill(bitcode(program)?))
+extern "C" fn hiprtcGetBitcode(program: Handle, buffer: Option<Buffer>) -> Status {
+    copy_of(program, buffer, bitcode)
 }
