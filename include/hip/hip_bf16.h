@@ -22,7 +22,8 @@ typedef struct __attribute__((aligned(4))) {
 #define __HALF_NAME(before, after) before##bfloat16##after
 #define __HALF_CONVERTS 1
 #define __HALF_OPERATORS 1
-#define __PAIR_EXTRAS \
+#define __PAIR_MEMBERS \
+  __hip_bfloat16 x, y; \
   __ROSEHIP_ANYWHERE operator float2() const { return {x.__float(), y.__float()}; }
 
 #include <hip/detail/floats/classes.h>

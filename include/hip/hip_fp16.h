@@ -50,14 +50,17 @@ typedef struct __attribute__((aligned(4))) __half2_raw {
 
 // Pairs pass to and from the amdgcn builtins as native vectors, and `data` names that view.
 #if __HIP_CLANG_ONLY__
-#define __PAIR_EXTRAS                                                                              \
-  __ROSEHIP_ANYWHERE __half2(_Float16_2 both) : __half2(__rosehip::bit_cast<__half2>(both)) {}     \
-  __ROSEHIP_ANYWHERE operator _Float16_2() const { return __builtin_bit_cast(_Float16_2, *this); } \
-  __ROSEHIP_ANYWHERE _Float16_2 __get_data() const { return *this; }                               \
-  __ROSEHIP_ANYWHERE void __set_data(_Float16_2 both) { *this = __half2(both); }                   \
-  __declspec(property(get = __get_data, put = __set_data)) _Float16_2 data;
+#define __PAIR_MEMBERS                                        \
+  union {                                                     \
+    __extension__ struct {                                    \
+      __half x, y;                                            \
+    };                                                        \
+    _Float16_2 data;                                          \
+  };                                                          \
+  __ROSEHIP_ANYWHERE __half2(_Float16_2 both) : data(both) {} \
+  __ROSEHIP_ANYWHERE operator _Float16_2() const { return data; }
 #else
-#define __PAIR_EXTRAS
+#define __PAIR_MEMBERS __half x, y;
 #endif
 
 #include <hip/detail/floats/classes.h>

@@ -133,6 +133,15 @@ TEST(bfloat16_arithmetic_matches_the_host) {
   check_device_against_host([](int t) { return arithmetic_results<__hip_bfloat162>(t); });
 }
 
+TEST(number_classes_convert_to_each_other) {
+  CHECK(static_cast<__half>(hip_bfloat16(1.5f)) == __half(1.5f));
+  CHECK(static_cast<__half>(__hip_fp8_e4m3(-3)) == __half(-3));
+  CHECK(static_cast<__hip_bfloat16>(__half(0.25f)) == __hip_bfloat16(0.25f));
+  __half2 pair(1, 2);
+  pair.data.y = 5;
+  CHECK(pair == __half2(1, 5));
+}
+
 TEST(directed_rounding_to_half_brackets_the_value) {
   const float third = 1.0f / 3;
   CHECK_EQ(__half_as_ushort(__float2half_rd(third)), 0x3555);

@@ -3,7 +3,7 @@
 // Read once for each format, with these macros set:
 //   __HALF, __PAIR            the names of the classes
 //   __HALF_RAW, __PAIR_RAW    their plain counterparts
-//   __PAIR_EXTRAS             members that only this format's pair has
+//   __PAIR_MEMBERS            the pair's elements x and y, and what only this format's pair has
 //   __HALF_MATH               the format's arithmetic
 //   __HALF_CONVERTS           whether to convert implicitly to and from plain numbers
 //   __HALF_OPERATORS          whether to define operators
@@ -56,6 +56,10 @@ struct __attribute__((may_alias)) __HALF {
 #if __HALF_CONVERTS
   template <class T, __rosehip::enable_if<__rosehip::is_plain_number<T>::value> = 0>
   __ROSEHIP_ANYWHERE __HALF(T number) : __HALF(__from_float(__rosehip::stand_in(number))) {}
+  // From another library's number class.
+  template <class T, __rosehip::enable_if<__is_class(T) &&
+                                          __rosehip::is_convertible<const T&, float>::value> = 0>
+  __ROSEHIP_ANYWHERE explicit __HALF(const T& number) : __HALF(__from_float(number)) {}
   template <class T, __rosehip::enable_if<__rosehip::is_plain_number<T>::value> = 0>
   __ROSEHIP_ANYWHERE __HALF& operator=(T number) {
     return *this = __HALF(number);
@@ -93,14 +97,12 @@ struct __attribute__((may_alias)) __HALF {
 };
 
 struct __attribute__((may_alias, aligned(4))) __PAIR {
-  __HALF x;
-  __HALF y;
+  __PAIR_MEMBERS
 
   __PAIR() = default;
   __ROSEHIP_ANYWHERE constexpr __PAIR(const __HALF& low, const __HALF& high) : x(low), y(high) {}
   __ROSEHIP_ANYWHERE __PAIR(const __PAIR_RAW& raw) : __PAIR(__rosehip::bit_cast<__PAIR>(raw)) {}
   __ROSEHIP_ANYWHERE operator __PAIR_RAW() const { return __rosehip::bit_cast<__PAIR_RAW>(*this); }
-  __PAIR_EXTRAS
 
   __ROSEHIP_ANYWHERE __HALF_MATH::pair __value() const {
     return __HALF_MATH::load_pair(__builtin_bit_cast(unsigned, *this));

@@ -214,7 +214,7 @@ __ROSEHIP_ATOMIC_ADD(unsafeAtomicAdd)
 #undef __PAIR
 #undef __HALF_RAW
 #undef __PAIR_RAW
-#undef __PAIR_EXTRAS
+#undef __PAIR_MEMBERS
 #undef __HALF_MATH
 #undef __HALF_NAME
 #undef __HALF_CONVERTS
