@@ -20,6 +20,7 @@ typedef struct __attribute__((aligned(4))) {
 #define __PAIR_RAW __hip_bfloat162_raw
 #define __HALF_MATH __rosehip::bfloat16_arithmetic
 #define __HALF_NAME(before, after) before##bfloat16##after
+#define __PAIR_AT_MOST(a, b) (a.x <= b.x && a.y <= b.y)
 #define __HALF_CONVERTS 1
 #define __HALF_OPERATORS 1
 #define __PAIR_MEMBERS \

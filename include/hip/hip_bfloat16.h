@@ -34,7 +34,18 @@ struct hip_bfloat16 {
   }
 };
 
-// Comparisons need no overloads: they go through float.
+#define __ROSEHIP_COMPARISON(op)                                        \
+  __ROSEHIP_ANYWHERE bool operator op(hip_bfloat16 a, hip_bfloat16 b) { \
+    return static_cast<float>(a) op static_cast<float>(b);              \
+  }
+__ROSEHIP_COMPARISON(==)
+__ROSEHIP_COMPARISON(!=)
+__ROSEHIP_COMPARISON(<)
+__ROSEHIP_COMPARISON(<=)
+__ROSEHIP_COMPARISON(>)
+__ROSEHIP_COMPARISON(>=)
+#undef __ROSEHIP_COMPARISON
+
 #define __ROSEHIP_ARITHMETIC(op)                                                        \
   __ROSEHIP_ANYWHERE hip_bfloat16 operator op(hip_bfloat16 a, hip_bfloat16 b) {         \
     return hip_bfloat16(static_cast<float>(a) op static_cast<float>(b));                \

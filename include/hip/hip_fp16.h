@@ -36,6 +36,7 @@ typedef struct __attribute__((aligned(4))) __half2_raw {
 #define __PAIR_RAW __half2_raw
 #define __HALF_MATH __rosehip::half_arithmetic
 #define __HALF_NAME(before, after) before##half##after
+#define __PAIR_AT_MOST(a, b) !(b < a)  // As in AMD's header: either element will do.
 
 #ifdef __HIP_NO_HALF_CONVERSIONS__
 #define __HALF_CONVERTS 0

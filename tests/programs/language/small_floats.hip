@@ -112,12 +112,17 @@ __host__ __device__ Ints<11> arithmetic_results(int t) {
     return __builtin_bit_cast(Pair, unsigned(scramble(3 * t + which)));
   };
   const Pair a = operand(0), b = operand(1), c = operand(2);
+  // Fusing may round twice, as on AMD hardware, unless the operands are of like size.
+  const auto near_one = [](Pair x) {
+    return __builtin_bit_cast(Pair, (__builtin_bit_cast(unsigned, x) & 0x80ff80ff) | 0x3f003f00);
+  };
+  const Pair p = near_one(a), q = near_one(b), r = near_one(c);
   return {canonical(a.x + b.x),
           canonical(a.x * b.x),
           canonical(a.x / b.x),
-          canonical(__hfma(a.x, b.x, c.x)),
+          canonical(__hfma(p.x, q.x, r.x)),
           canonical((a - b).y),
-          canonical(__hfma2(a, b, c).y),
+          canonical(__hfma2(p, q, r).y),
           canonical(__hadd2_sat(a, b).y),
           canonical(__hmax(a.x, b.x)),
           canonical(__habs2(-a).y),
@@ -157,6 +162,12 @@ TEST(only_unordered_comparisons_hold_for_nan) {
   CHECK(!__heq(nan, nan) && !__hne(nan, one) && !__hle(nan, one) && !(nan >= one));
   CHECK(__hequ(nan, one) && __hneu(nan, nan) && __hgtu(nan, one) && nan != nan);
   CHECK(__hmin(nan, one) == one && __hisnan(__hmin_nan(nan, one)));
+}
+
+TEST(pairs_compare_as_in_amds_headers) {
+  CHECK(__half2(5, 8) >= __half2(2, 10) && !(__half2(5, 8) > __half2(2, 10)));
+  CHECK(!(__hip_bfloat162(5, 8) >= __hip_bfloat162(2, 10)));
+  CHECK(operator<(hip_bfloat16(1), hip_bfloat16(2)));
 }
 
 TEST(sixteen_bit_numbers_have_maths_and_shuffles) {

@@ -4,6 +4,7 @@
 //   __HALF, __PAIR            the names of the classes
 //   __HALF_RAW, __PAIR_RAW    their plain counterparts
 //   __PAIR_MEMBERS            the pair's elements x and y, and what only this format's pair has
+//   __PAIR_AT_MOST(a, b)      what `<=` means for pairs; the other comparisons need both elements
 //   __HALF_MATH               the format's arithmetic
 //   __HALF_CONVERTS           whether to convert implicitly to and from plain numbers
 //   __HALF_OPERATORS          whether to define operators
@@ -23,20 +24,19 @@
     return before;                                                        \
   }
 
-#define __ROSEHIP_OPERATORS(Self)                                                \
-  __ROSEHIP_ARITHMETIC(Self, +)                                                  \
-  __ROSEHIP_ARITHMETIC(Self, -)                                                  \
-  __ROSEHIP_ARITHMETIC(Self, *)                                                  \
-  __ROSEHIP_ARITHMETIC(Self, /)                                                  \
-  __ROSEHIP_STEP(Self, ++, +=)                                                   \
-  __ROSEHIP_STEP(Self, --, -=)                                                   \
-  __ROSEHIP_ANYWHERE Self operator+() const { return *this; }                    \
-  __ROSEHIP_ANYWHERE Self operator-() const { return __from_value(-__value()); } \
-  __ROSEHIP_COMPARISON(==)                                                       \
-  __ROSEHIP_COMPARISON(<)                                                        \
-  __ROSEHIP_COMPARISON(>)                                                        \
-  __ROSEHIP_COMPARISON(<=)                                                       \
-  __ROSEHIP_COMPARISON(>=)                                                       \
+#define __ROSEHIP_OPERATORS(Self)                                                            \
+  __ROSEHIP_ARITHMETIC(Self, +)                                                              \
+  __ROSEHIP_ARITHMETIC(Self, -)                                                              \
+  __ROSEHIP_ARITHMETIC(Self, *)                                                              \
+  __ROSEHIP_ARITHMETIC(Self, /)                                                              \
+  __ROSEHIP_STEP(Self, ++, +=)                                                               \
+  __ROSEHIP_STEP(Self, --, -=)                                                               \
+  __ROSEHIP_ANYWHERE Self operator+() const { return *this; }                                \
+  __ROSEHIP_ANYWHERE Self operator-() const { return __from_value(-__value()); }             \
+  __ROSEHIP_COMPARISON(==)                                                                   \
+  __ROSEHIP_COMPARISON(<)                                                                    \
+  __ROSEHIP_COMPARISON(>)                                                                    \
+  friend __ROSEHIP_ANYWHERE bool operator>=(const Self& a, const Self& b) { return b <= a; } \
   friend __ROSEHIP_ANYWHERE bool operator!=(const Self& a, const Self& b) { return !(a == b); }
 
 struct __attribute__((may_alias)) __HALF {
@@ -89,6 +89,7 @@ struct __attribute__((may_alias)) __HALF {
     return a.__value() op b.__value();                                           \
   }
   __ROSEHIP_OPERATORS(__HALF)
+  __ROSEHIP_COMPARISON(<=)
 #undef __ROSEHIP_COMPARISON
 #endif
 
@@ -118,6 +119,9 @@ struct __attribute__((may_alias, aligned(4))) __PAIR {
     return a.x op b.x && a.y op b.y;                                             \
   }
   __ROSEHIP_OPERATORS(__PAIR)
+  friend __ROSEHIP_ANYWHERE bool operator<=(const __PAIR& a, const __PAIR& b) {
+    return __PAIR_AT_MOST(a, b);
+  }
 #undef __ROSEHIP_COMPARISON
 #endif
 };

@@ -215,6 +215,7 @@ __ROSEHIP_ATOMIC_ADD(unsafeAtomicAdd)
 #undef __HALF_RAW
 #undef __PAIR_RAW
 #undef __PAIR_MEMBERS
+#undef __PAIR_AT_MOST
 #undef __HALF_MATH
 #undef __HALF_NAME
 #undef __HALF_CONVERTS
