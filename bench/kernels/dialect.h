@@ -23,7 +23,7 @@ typedef struct {
 #define __shared__ __local
 #define __syncthreads() barrier(CLK_LOCAL_MEM_FENCE)
 #define atomicAdd atomic_add
-#define shuffle_xor sub_group_shuffle_xor
+#define swap_lanes sub_group_shuffle_xor
 #define make_float4(...) ((float4)(__VA_ARGS__))
 #define load_half(array, index) vload_half(index, array)
 #define store_half(array, index, value) vstore_half(value, index, array)
@@ -50,7 +50,7 @@ using Index = int;
 #define GLOBAL_Z (blockIdx.z * blockDim.z + threadIdx.z)
 #define GRID_THREADS (gridDim.x * blockDim.x)
 
-#define shuffle_xor(value, mask) __shfl_xor_sync(kWholeWarp, value, mask)
+#define swap_lanes(value, mask) __shfl_xor_sync(kWholeWarp, value, mask)
 #define load_half(array, index) __half2float((array)[index])
 #define store_half(array, index, value) ((array)[index] = __float2half(value))
 #endif
