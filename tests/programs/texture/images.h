@@ -124,6 +124,7 @@ template <class Result, class Body>
 std::vector<Result> on_device(int count, Body body) {
   Result* results;
   CHECK_HIP(hipMallocManaged(&results, count * sizeof(Result)));
+  (void)hipGetLastError();  // Left by calls that were meant to fail.
   run_each<<<(count + 63) / 64, 64>>>(results, count, body);
   CHECK_HIP(hipGetLastError());
   CHECK_HIP(hipDeviceSynchronize());

@@ -2,16 +2,18 @@
 #pragma once
 
 #include "../common/wide.h"
+#include "avx512.h"
 
 namespace maths {
 
-// The high part is short, so that its product with any exponent is exact.
+// The high part is short, so that its product with any exponent is exact. Both parts are positive,
+// so that their products with an infinity do not cancel.
 template <class T>
 INLINE constexpr Wide<T> ln_2() {
   if constexpr (is_float<T>) {
     return {0.69314575f, 1.4286068e-06f};
   } else {
-    return {0.6931471805601177, -1.7239444525614835e-13};
+    return {0.693147180559663, 2.8235290563031577e-13};
   }
 }
 
@@ -20,7 +22,7 @@ INLINE constexpr Wide<T> log10_2() {
   if constexpr (is_float<T>) {
     return {0.3010254f, 4.605039e-06f};
   } else {
-    return {0.3010299956640665, -8.532344317057107e-14};
+    return {0.30102999566383914, 1.42050232272661e-13};
   }
 }
 
@@ -44,6 +46,7 @@ INLINE Steps<T> count_steps(T x, Wide<T> step) {
 // value * 2^n, where `rounded` is n + rounder. The result may overflow or be subnormal.
 template <class T>
 INLINE T scale(T value, T rounded) {
+  if (has_avx512()) return avx512::scale(value, rounded - rounder<T>);
   T last = select(rounded < rounder<T>, T(0x1p-64), T(0x1p64));
   T first = from_bits<T>(to_bits(power_of_two_rounded(rounded, bias<T>)) - to_bits(last));
   return value * first * last;
@@ -81,7 +84,8 @@ INLINE T exp2_reduced(T r) {
 template <class T>
 INLINE T exp2_moderate(T x) {
   T rounded = x + rounder<T>;
-  return exp2_reduced(x - (rounded - rounder<T>)) * power_of_two_rounded(rounded);
+  T value = exp2_reduced(x - (rounded - rounder<T>));
+  return has_avx512() ? scale(value, rounded) : value * power_of_two_rounded(rounded);
 }
 
 template <class T>

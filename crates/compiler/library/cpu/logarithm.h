@@ -11,11 +11,18 @@ struct Octave {
   T f;
 };
 
-// Gives finite nonsense unless x is positive and finite.
+// Unless x is positive and finite, AVX-512 gives what leads to the right logarithm, and other
+// processors give finite nonsense.
 template <class T>
 INLINE Octave<T> split_octave(T x) {
+  constexpr T root_half = 0.7071067811865476;
+  if (has_avx512()) {
+    T e = avx512::exponent(x), significand = avx512::significand(x);
+    bool is_high = significand >= 2 * root_half;
+    return {select(is_high, e + 1, e), mad(significand, select(is_high, T(0.5), T(1)), T(-1))};
+  }
   bool subnormal = x < smallest_normal<T>();
-  Bits<T> start = to_bits(T(0.7071067811865476));
+  Bits<T> start = to_bits(root_half);
   Bits<T> bits = to_bits(select(subnormal, x * T(0x1p64), x)) + (to_bits(T(1)) - start);
   T biased = from_bits<T>(to_bits(rounder<T>) | bits >> fraction_bits<T>);
   return {biased - select(subnormal, rounder<T> + bias<T> + 64, rounder<T> + bias<T>),
@@ -27,6 +34,12 @@ template <class T>
 INLINE T with_log_edges(T result, T x) {
   T not_positive = select(x == 0, -infinity<T>, not_a_number<T>);
   return select(x > 0, select(x == infinity<T>, x, result), not_positive);
+}
+
+// As with_log_edges, for a result that rests on split_octave(x) alone.
+template <class T>
+INLINE T finish_log(T result, T x) {
+  return has_avx512() ? result : with_log_edges(result, x);
 }
 
 // ln(1 + f) - f.
@@ -60,9 +73,9 @@ INLINE T log(T x) {
   auto [e, f] = split_octave(x);
   if constexpr (is_float<T>) {
     // ln 2 happens to be very near a float.
-    return with_log_edges(mad(e, T(0.6931471805599453), f + log_tail(f)), x);
+    return finish_log(mad(e, T(0.6931471805599453), f + log_tail(f)), x);
   } else {
-    return with_log_edges(mad(e, ln_2<T>().high, f) + mad(e, ln_2<T>().low, log_tail(f)), x);
+    return finish_log(mad(e, ln_2<T>().high, f) + mad(e, ln_2<T>().low, log_tail(f)), x);
   }
 }
 

@@ -13,7 +13,7 @@ INLINE T scaled_log(T f, Wide<T> factor, T small) {
 template <class T>
 INLINE T log2(T x) {
   auto [e, f] = split_octave(x);
-  return with_log_edges(
+  return finish_log(
       e + scaled_log(f, wide_constant<T>(1.4426950408889634, 2.0355273740931033e-17), -T(0)), x);
 }
 
@@ -22,7 +22,7 @@ INLINE T log10(T x) {
   auto [e, f] = split_octave(x);
   T rest = scaled_log(f, wide_constant<T>(0.4342944819032518, 1.098319650216765e-17),
                       e * log10_2<T>().low);
-  return with_log_edges(mad(e, log10_2<T>().high, rest), x);
+  return finish_log(mad(e, log10_2<T>().high, rest), x);
 }
 
 // ln(x * 2^doublings).

@@ -11,7 +11,7 @@ INLINE float native_log2(float x) {
   // log2(1 + f) / f on [sqrt(1/2) - 1, sqrt 2 - 1].
   float series = polynomial(f, {1.442695f, -0.72134733f, 0.48090908f, -0.36070397f, 0.287952f,
                                 -0.23895463f, 0.21544117f, -0.20712703f, 0.12632306f});
-  return with_log_edges(mad(series, f, e), x);
+  return finish_log(mad(series, f, e), x);
 }
 
 // sin(2 pi t) for |t| <= 1/4.
@@ -52,9 +52,12 @@ REPLACE("llvm.amdgcn.cos.f32", float, amdgcn_cos_f32, float turns) {
   return cosine_of_turns(turns);
 }
 
-#define DEFINE(T, suffix, ...)                                                             \
-  REPLACE("llvm.amdgcn.rcp." #suffix, T, amdgcn_rcp_##suffix, T x) { return 1 / x; }       \
-  REPLACE("llvm.amdgcn.rsq." #suffix, T, amdgcn_rsq_##suffix, T x) { return 1 / sqrt(x); } \
+#define DEFINE(T, suffix, ...)                                                       \
+  EXPORT T __ocml_rsqrt_##suffix(T);                                                 \
+  REPLACE("llvm.amdgcn.rcp." #suffix, T, amdgcn_rcp_##suffix, T x) { return 1 / x; } \
+  REPLACE("llvm.amdgcn.rsq." #suffix, T, amdgcn_rsq_##suffix, T x) {                 \
+    return __ocml_rsqrt_##suffix(x);                                                 \
+  }                                                                                  \
   REPLACE("llvm.amdgcn.sqrt." #suffix, T, amdgcn_sqrt_##suffix, T x) { return sqrt(x); }
 FOR_EACH_REAL(DEFINE)
 

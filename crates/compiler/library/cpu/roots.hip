@@ -6,7 +6,12 @@ namespace maths {
 
 template <class T>
 INLINE T rsqrt(T x) {
-  return 1 / sqrt(x);
+  if (!has_avx512()) return 1 / sqrt(x);
+  T rough = avx512::rough_rsqrt(x);
+  T shortfall = fma(x * rough, -rough, T(1));
+  // ((1 - s)^(-1/2) - 1) / s, by the binomial series.
+  T series = polynomial(shortfall, {0.5f}, {0.5, 0.375, 0.3125, 0.2734375});
+  return select(is_nan(shortfall), rough, mad(rough * series, shortfall, rough));
 }
 
 // |x| = 8^n m, with m^(-1/3) known to half the precision.

@@ -4,6 +4,7 @@
 //! branches vary from thread to thread, and [`emit`] writes code for a gang of threads at a time.
 
 pub mod analysis;
+mod avx512;
 mod builtin;
 mod emit;
 mod finish;
@@ -37,6 +38,7 @@ pub fn vectorise(
     OPTIONS.call_once(|| set_options(scalar::LLVM_OPTIONS));
     let module = portable::prepare(contents, kernel, LIBRARY)?;
     let function = module.function(&kernel.name).expect("the kernel was isolated");
+    avx512::declare_presence(&module, target.isa);
     scalar::run(&module, contents, target.block)?;
     let plan = analysis::Plan::choose(&module, function, target, contents.warp_size as usize);
     machine.adopt(&module);

@@ -3,6 +3,7 @@
 use super::Emitter;
 use super::arithmetic::Scope;
 use crate::CompileError;
+use crate::cpu::avx512;
 use crate::llvm::{Opcode, Type, Value};
 
 /// Overloaded on the type of the first argument.
@@ -45,6 +46,9 @@ impl Emitter<'_> {
             _ if call.arguments().iter().any(|argument| argument.ty().has_members()) => None,
             ("abs" | "ctlz" | "cttz", &[value, _]) => {
                 Some(make(&[value.ty()], &[value, Value::bool(false)]))
+            }
+            _ if stem.starts_with("avx512.") => {
+                Some(avx512::apply(builder, &stem["avx512.".len()..], arguments))
             }
             ("is.fpclass", &[value, _]) => Some(make(&[value.ty()], &[value, call.operand(1)])),
             ("ldexp", &[value, exponent]) => Some(make(&[value.ty(), exponent.ty()], arguments)),
