@@ -2,6 +2,7 @@
 # make demo       builds and runs an example, which writes a picture
 # make test       runs every test; FILTER=word runs the HIP cases whose name has that word
 # make install    copies the staged tree to PREFIX
+# make dist       packs it in target/dist, as a tarball and a Debian package
 # make lint       checks formatting and runs clippy
 # make bench      times kernels against other runtimes
 
@@ -16,7 +17,7 @@ BUILT := $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(
 LLVM = $(shell scripts/dependencies prefix)
 CARGO = $(if $(shell command -v llvm-config-22),,LLVM_SYS_221_PREFIX='$(LLVM)') cargo
 
-.PHONY: all install demo test lint clean
+.PHONY: all install dist demo test lint clean
 .DELETE_ON_ERROR:
 
 all:
@@ -34,6 +35,9 @@ install: all
 	  mkdir -p "$$DESTINATION" && \
 	  cp -RP --preserve=timestamps --remove-destination $(STAGE)/. "$$DESTINATION" && \
 	  echo "Installed. Put $$DESTINATION/bin on your PATH."
+
+dist: all
+	scripts/package $(STAGE) target/dist
 
 demo: all
 	$(STAGE)/bin/rosehip run examples/reaction_diffusion.hip -- target/demo.png

@@ -1,6 +1,7 @@
 //! What the command-line programs share.
 #![forbid(unsafe_code)]
 
+pub mod doctor;
 pub mod driver;
 
 use std::process::ExitCode;

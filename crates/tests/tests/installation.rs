@@ -79,3 +79,13 @@ fn devices_lists_the_cpu() {
     let listing = project("").run("rosehip devices");
     assert!(listing.starts_with("0: ") && listing.contains("x86-64"), "{listing}");
 }
+
+#[test]
+fn the_doctor_names_what_is_missing() {
+    let project = project("");
+    assert!(project.run("rosehip doctor").contains("ok: kernel: runs on "));
+    assert!(
+        project.refuse("ROSEHIP_CLANG=/no/clang rosehip doctor").contains("apt install clang-22")
+    );
+    assert!(project.refuse("ROSEHIP_PREFIX=. rosehip doctor").contains("rosehip-compiler"));
+}

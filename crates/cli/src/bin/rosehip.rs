@@ -27,6 +27,8 @@ enum Action {
     },
     /// List the devices that a program would use, and say why any cannot be used
     Devices,
+    /// Check that programs can be built and run, and say what is missing
+    Doctor,
 }
 
 fn compile_and_run(file: PathBuf) -> Result<()> {
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
     let result = match Action::parse() {
         Action::Run { file, .. } => compile_and_run(file),
         Action::Devices => list_devices(),
+        Action::Doctor => rosehip_cli::doctor::run(),
     };
     rosehip_cli::finish("rosehip", result)
 }

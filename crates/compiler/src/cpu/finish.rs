@@ -62,6 +62,9 @@ pub fn link(module: &Module, machine: &Machine) -> Result<Vec<u8>, CompileError>
     let folder = tempfile::tempdir()?;
     let (object, shared) = (folder.path().join("kernel.o"), folder.path().join("kernel.so"));
     fs::write(&object, machine.emit(module, Output::LLVMObjectFile)?)?;
+    // A host program that ignores SIGCHLD passes that on, and the linker's status would be lost.
+    // SAFETY: this installs no handler.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     let mut linker = Command::new("ld");
     linker.args(["-shared", "-z", "noexecstack", "-z", "noseparate-code", "--eh-frame-hdr", "-o"]);
     let output = linker.arg(&shared).arg(&object).output();
