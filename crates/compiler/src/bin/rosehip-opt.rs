@@ -41,6 +41,9 @@ struct Arguments {
     block: Vec<u32>,
     #[arg(long)]
     general_path: bool,
+    /// Stops `--simd` at the scalar code that it would widen.
+    #[arg(long)]
+    scalar: bool,
     /// Leaves out the kernels whose names do not contain this.
     #[arg(long, default_value = "")]
     kernel: String,
@@ -90,7 +93,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         if let Some(isa) = arguments.simd {
             let block = arguments.block[..].try_into().ok();
             let target = CpuTarget { isa, block, force_general_path: arguments.general_path };
-            let simd = cpu::vectorise(&contents, kernel, &target, &Machine::x86(isa.name())?);
+            let simd = match arguments.scalar {
+                true => cpu::simplify(&contents, kernel, &target),
+                false => cpu::vectorise(&contents, kernel, &target, &Machine::x86(isa.name())?),
+            };
             print!("{}", simd.map_err(|error| error.to_string())?);
         }
     }

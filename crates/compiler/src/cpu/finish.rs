@@ -11,9 +11,10 @@ use crate::CompileError;
 use crate::llvm::{Function, LlvmError, Machine, Module, Opcode, Output, Type, Value};
 
 /// The scalar code was optimised before it was widened, so this only tidies up after the emitter.
+/// GVN is left out: it turns a broadcast from shared memory, which is free, into a shuffle.
 const PIPELINE: &str = "globaldce,function(mem2reg,early-cse,sccp,simplifycfg,\
     instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,early-cse<memssa>,\
-    loop-mssa(licm),gvn,dse,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
+    loop-mssa(licm),dse,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
 
 /// The least stack that a call takes on a GPU.
 const SMALLEST_GPU_FRAME: u64 = 16;

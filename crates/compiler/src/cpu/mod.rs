@@ -34,16 +34,26 @@ pub fn vectorise(
     target: &CpuTarget,
     machine: &Machine,
 ) -> Result<Module, CompileError> {
-    static OPTIONS: std::sync::Once = std::sync::Once::new();
-    OPTIONS.call_once(|| set_options(scalar::LLVM_OPTIONS));
-    let module = portable::prepare(contents, kernel, LIBRARY)?;
+    let module = simplify(contents, kernel, target)?;
     let function = module.function(&kernel.name).expect("the kernel was isolated");
-    avx512::declare_presence(&module, target.isa);
-    scalar::run(&module, contents, target.block)?;
     let plan = analysis::Plan::choose(&module, function, target, contents.warp_size as usize);
     machine.adopt(&module);
     let entry = emit::run(&module, &plan, kernel)?;
     finish::optimise(&module, machine)?;
     finish::describe(&module, entry, &plan);
+    Ok(module)
+}
+
+/// Gives one thread's code, as the analysis sees it.
+pub fn simplify(
+    contents: &Contents,
+    kernel: &Kernel,
+    target: &CpuTarget,
+) -> Result<Module, CompileError> {
+    static OPTIONS: std::sync::Once = std::sync::Once::new();
+    OPTIONS.call_once(|| set_options(scalar::LLVM_OPTIONS));
+    let module = portable::prepare(contents, kernel, LIBRARY)?;
+    avx512::declare_presence(&module, target.isa);
+    scalar::run(&module, contents, target.block)?;
     Ok(module)
 }

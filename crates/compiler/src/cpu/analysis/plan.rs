@@ -7,11 +7,11 @@ use rosehip_object::{CpuTarget, Isa};
 use super::barriers::{Barriers, barrier_blocks};
 use super::cost::{preferred_parts, vector_width};
 use super::gang::{Arrangement, Gang};
-use super::shapes::{MemoryMap, Shapes};
+use super::memory_map::MemoryMap;
+use super::shapes::Shapes;
 use crate::cpu::builtin::{Builtin, constant_argument};
 use crate::flow::Flow;
 use crate::llvm::{Function, Module, Value, address_space};
-use crate::portable::shared_memory::SharedMemory;
 use crate::portable::uses::{callees, is_recursive, reachable_functions};
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,6 @@ pub struct Plan {
     pub path: Path,
     pub isa: Isa,
     pub map: MemoryMap,
-    pub static_shared_bytes: u64,
     pub is_recursive: bool,
     /// The kernel, and then the functions that were not inlined.
     pub routines: Vec<Routine>,
@@ -63,10 +62,8 @@ fn needs_whole_warps(kernel: Function) -> bool {
 
 impl Plan {
     pub fn choose(module: &Module, kernel: Function, target: &CpuTarget, warp_size: usize) -> Self {
-        let layout = module.layout();
-        let shared = SharedMemory::of(kernel, layout);
-        let has_shared_memory = !shared.fixed.is_empty() || !shared.dynamic.is_empty();
-        let map = MemoryMap { layout, shared_offsets: shared.fixed.into_iter().collect() };
+        let map = MemoryMap::of(kernel, module.layout());
+        let has_shared_memory = !map.shared_offsets.is_empty();
         let flow = Rc::new(Flow::of(kernel));
         let helpers: Vec<Function> = reachable_functions(&callees(kernel))
             .into_iter()
@@ -125,14 +122,7 @@ impl Plan {
             let gang = if is_scalar(helper) { gang.single_lane() } else { gang };
             routines.push(Routine::new(helper, &Rc::new(Flow::of(helper)), gang, &map));
         }
-        Self {
-            path,
-            isa: target.isa,
-            map,
-            static_shared_bytes: shared.static_bytes,
-            is_recursive,
-            routines,
-        }
+        Self { path, isa: target.isa, map, is_recursive, routines }
     }
 }
 

@@ -7,20 +7,12 @@ use std::rc::Rc;
 
 use super::derive::{Derivation, Operation};
 use super::gang::Gang;
+use super::memory_map::MemoryMap;
 use super::schedule::Schedule;
 use super::shape::{Linear, Shape};
 use crate::cpu::builtin::{Builtin, constant_argument};
 use crate::flow::Flow;
-use crate::llvm::{Function, Layout, Opcode, Value, address_space};
-
-/// Where things are, for turning types and shared variables into numbers.
-#[derive(Clone)]
-pub struct MemoryMap {
-    /// Of the scalar code, in which shared and private pointers are 32-bit offsets.
-    pub layout: Layout,
-    /// Dynamic shared arrays are not here: they start after all the block's other memory.
-    pub shared_offsets: HashMap<Value, u64>,
-}
+use crate::llvm::{Function, Opcode, Value, address_space};
 
 pub struct Shapes {
     pub flow: Rc<Flow>,

@@ -163,7 +163,7 @@ impl Emitter<'_> {
     /// What pointers of the source type `ty` are offsets from, unless they are full addresses.
     pub fn anchor_of(&self, ty: Type) -> Option<Value> {
         match ty.scalar().address_space()? {
-            address_space::SHARED => Some(self.place.memory),
+            address_space::SHARED => Some(self.shared),
             address_space::PRIVATE => Some(self.place.private_anchor),
             _ => None,
         }

@@ -188,37 +188,21 @@ impl Emitter<'_> {
         self.launch_field(Type::int(32), offset_of!(Launch, dynamic_shared_bytes))
     }
 
-    /// Whether `address` is within `bytes` after `start`, in the block's memory.
-    fn is_in_block_memory(&self, address: Value, start: Value, bytes: Value) -> Value {
-        let distance = self.distance(address, self.builder.add_bytes(self.place.memory, start));
-        self.builder.below(distance, self.builder.resize(bytes, distance.ty()))
-    }
-
     fn is_shared(&self, address: Value) -> Value {
-        let fixed = self.is_in_block_memory(
-            address,
-            Value::i32(0),
-            Value::i32(self.unit.plan.static_shared_bytes as i64),
-        );
-        let dynamic_start = self.unit.memory.dynamic_shared_offset(&self.builder);
+        let bytes =
+            self.plus(self.dynamic_shared_bytes(), self.unit.plan.map.static_shared_bytes as i64);
         self.builder
-            .or(fixed, self.is_in_block_memory(address, dynamic_start, self.dynamic_shared_bytes()))
+            .below(self.distance(address, self.shared), self.builder.resize(bytes, Type::int(64)))
     }
 
     fn is_private(&self, address: Value) -> Value {
-        let builder = &self.builder;
-        if let Path::General = self.unit.plan.path {
-            let bottom = builder.intrinsic("llvm.stacksave", &[Type::pointer()], &[]);
-            return builder.below(
-                self.distance(address, bottom),
-                self.distance(self.place.private_anchor, bottom),
-            );
-        }
-        let start = Value::i32(self.unit.plan.static_shared_bytes as i64);
-        self.is_in_block_memory(
-            address,
-            start,
-            builder.sub(self.unit.memory.dynamic_shared_offset(builder), start),
-        )
+        let (start, end) = match self.unit.plan.path {
+            Path::Fast(_) => (self.place.memory, self.shared),
+            Path::General => (
+                self.builder.intrinsic("llvm.stacksave", &[Type::pointer()], &[]),
+                self.place.private_anchor,
+            ),
+        };
+        self.builder.below(self.distance(address, start), self.distance(end, start))
     }
 }

@@ -47,16 +47,12 @@ pub struct Entry {
 pub fn run(module: &Module, plan: &Plan, kernel: &Kernel) -> Result<Entry, CompileError> {
     let (scalar_kernel, helpers) = plan.routines.split_first().expect("a plan has a kernel");
     let variants = helpers.iter().map(|helper| (helper.function, calls::declare(module, helper)));
-    let unit = Unit {
-        plan,
-        variants: variants.collect(),
-        memory: BlockMemory::new(plan.static_shared_bytes),
-    };
+    let unit = Unit { plan, variants: variants.collect(), memory: BlockMemory::default() };
     for helper in helpers {
         calls::define(&unit, helper)?;
     }
     let function = entry::define(module, &unit, scalar_kernel, kernel)?;
-    let block_memory_bytes = unit.memory.finish(module);
+    let block_memory_bytes = unit.memory.finish(module) + plan.map.static_shared_bytes;
 
     for routine in &plan.routines {
         routine.function.replace_uses(Type::pointer().poison());
@@ -84,7 +80,6 @@ struct Unit<'a> {
 #[derive(Clone, Copy)]
 struct Place {
     launch: Value,
-    /// Shared pointers are offsets from here.
     memory: Value,
     /// Private pointers are offsets from here.
     private_anchor: Value,
@@ -104,6 +99,8 @@ struct Emitter<'a> {
     /// Stays in the function's first block.
     allocas: Builder,
     place: Place,
+    /// Shared pointers are offsets from here.
+    shared: Value,
     /// The private pointer to this function's frame.
     frame: Value,
     /// The lanes that run the current block.
@@ -132,6 +129,7 @@ impl<'a> Emitter<'a> {
             gang: routine.gang,
             liveness: Liveness::of(&routine.shapes, cuts),
             allocas: Builder::before(builder.block().function().entry().terminator()),
+            shared: builder.add_bytes(place.memory, unit.memory.shared_start(&builder)),
             builder,
             place,
             frame: Value::i32(0),

@@ -90,7 +90,7 @@ impl Emitter<'_> {
         let ty = lower(constant.ty());
         match constant.ty().address_space() {
             _ if constant.is_undefined() || constant.is_zero() => ty.zero(),
-            Some(address_space::SHARED) => self.unit.memory.dynamic_shared_offset(&self.builder),
+
             Some(_) => constant.constant_pointer_cast(ty),
             None => self.builder.bitcast(constant, ty),
         }

@@ -3,6 +3,10 @@
 //! A part whose lanes are contiguous takes one vector access. For the rest, the elements that the
 //! whole gang touches are covered with vector-sized windows of memory, and shuffled into place.
 //! That one method serves strides, arrays of structs, narrow rows, reversals and transposes.
+//!
+//! Shared memory is mostly read just after it is written, and a processor cannot forward two stores
+//! to one load. So it is reached through whole, aligned windows where its alignment is known, which
+//! also lets LLVM keep it in registers.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -13,7 +17,7 @@ use super::mask::is_full;
 use super::routing::{Wanted, route};
 use super::values::Held;
 use crate::cpu::analysis::Linear;
-use crate::llvm::{Type, Value};
+use crate::llvm::{Type, Value, address_space};
 
 /// One vector's worth of memory.
 struct Window {
@@ -40,6 +44,16 @@ impl Emitter<'_> {
         self.live_lanes(part).all(|lane| start(lane) == first).then_some(first)
     }
 
+    /// Whether to reach memory only through whole, aligned windows.
+    fn keeps_to_grid(&self, run: Run, linear: &Linear) -> bool {
+        let pointer = run.source.accessed_pointer().expect("a run belongs to an access");
+        let is_whole_element = |lane| linear.offset(lane).wrapping_add(run.offset) % run.size == 0;
+        pointer.ty().address_space() == Some(address_space::SHARED)
+            && self.mask.is_known()
+            && linear.zeros >= (run.size as usize * self.gang.width).ilog2()
+            && (0..self.gang.lanes()).all(is_whole_element)
+    }
+
     /// `None` if going element by element is cheaper.
     fn windows(&self, run: Run, linear: &Linear, parts: &[usize]) -> Option<Vec<Window>> {
         let width = self.gang.width;
@@ -53,6 +67,7 @@ impl Emitter<'_> {
                     .push((field, lane));
             }
         }
+        let on_grid = self.keeps_to_grid(run, linear);
         let elements: usize = touched.values().map(Vec::len).sum();
         let mut windows: Vec<Window> = Vec::new();
         for ((class, _, offset), users) in touched {
@@ -64,14 +79,21 @@ impl Emitter<'_> {
                     .filter(|&place| window.class == class && place < width)
             };
             let place = windows.last().and_then(place).unwrap_or_else(|| {
-                windows.push(Window { class, offset, users: vec![Vec::new(); width] });
-                0
+                let place = if on_grid { (offset / run.size).rem_euclid(width as i64) } else { 0 };
+                windows.push(Window {
+                    class,
+                    offset: offset - place * run.size,
+                    users: vec![Vec::new(); width],
+                });
+                place as usize
             });
             windows.last_mut().expect("one was found or added").users[place] = users;
         }
         let mask_cost =
             |window| if self.mask.is_known() { 0 } else { 2 * self.parts_in(window).len() };
         let cost: usize = windows.iter().map(|window| 2 + mask_cost(window)).sum();
+        // On the grid, a window often costs no access at all.
+        let cost = if on_grid { cost / 2 } else { cost };
         (cost <= elements && (run.size as u64).is_power_of_two() && run.size <= 8)
             .then_some(windows)
     }
@@ -140,7 +162,7 @@ impl Emitter<'_> {
     pub fn load_linear(&self, run: Run, linear: &Rc<Linear>, bases: &[Value]) -> Vec<Value> {
         let (width, parts) = (self.gang.width, self.gang.parts);
         let mut loaded = vec![run.element.vector(width).zero(); run.fields * parts];
-        let mut irregular = Vec::new();
+        let (mut irregular, on_grid) = (Vec::new(), self.keeps_to_grid(run, linear));
         for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
             let address = |(class, offset): (usize, i64), field| {
                 self.plus(bases[class], offset.wrapping_add(run.field_offset(field)))
@@ -152,7 +174,7 @@ impl Emitter<'_> {
                         .builder
                         .splat(self.load_scalar(run, address(start, field), is_needed), width);
                 }
-            } else if let Some(start) = self.strided(linear, part, run.size) {
+            } else if let Some(start) = self.strided(linear, part, run.size).filter(|_| !on_grid) {
                 for field in 0..run.fields {
                     loaded[field * parts + part] =
                         self.load_vector(run.element, address(start, field), self.mask.parts[part]);
@@ -179,10 +201,15 @@ impl Emitter<'_> {
                         Some((sources.len(), place));
                 }
             }
+            let mask = if on_grid {
+                Type::int(1).vector(width).constant(-1)
+            } else {
+                self.window_mask(window)
+            };
             sources.push(self.load_vector(
                 run.element,
                 self.plus(bases[window.class], window.offset),
-                self.window_mask(window),
+                mask,
             ));
         }
         for (index, vector) in route(&self.builder, &sources, &wanted).into_iter().enumerate() {
@@ -239,9 +266,10 @@ impl Emitter<'_> {
                 false => self.store_lane_by_lane(run, &address, fields),
             };
         }
-        let mut irregular = Vec::new();
+        let (mut irregular, on_grid) = (Vec::new(), self.keeps_to_grid(run, linear));
         for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
             match self.strided(linear, part, run.size) {
+                _ if on_grid => irregular.push(part),
                 _ if self.mask.is_known() && self.live_lanes(part).count() == 1 => {
                     self.live_lanes(part).for_each(store_lane)
                 }
@@ -274,11 +302,15 @@ impl Emitter<'_> {
             windows.iter().map(|window| window.users.iter().map(source_of).collect()).collect();
         let sources: Vec<Value> = fields.iter().flat_map(|field| self.vectors(field)).collect();
         for (window, vector) in windows.iter().zip(route(&self.builder, &sources, &wanted)) {
-            self.store_vector(
-                vector,
-                self.plus(bases[window.class], window.offset),
-                self.window_mask(window),
-            );
+            let (start, mask) =
+                (self.plus(bases[window.class], window.offset), self.window_mask(window));
+            if on_grid {
+                let merged =
+                    self.blend(mask, vector, self.builder.load_aligned(vector.ty(), start, 1));
+                self.builder.store_aligned(merged, start, 1);
+            } else {
+                self.store_vector(vector, start, mask);
+            }
         }
     }
 }

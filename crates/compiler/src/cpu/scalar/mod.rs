@@ -17,7 +17,8 @@ use crate::llvm::{Machine, Module, Opcode, Value};
 use crate::portable::{expand_constants, variable_table};
 
 /// Loops are unrolled only whole: the gang already gives independent work to overlap.
-pub const LLVM_OPTIONS: &[&str] = &["-unroll-threshold=400", "-unroll-max-upperbound=0"];
+pub const LLVM_OPTIONS: &[&str] =
+    &["-unroll-threshold=400", "-unroll-max-upperbound=0", "-earlycse-mssa-optimization-cap=5000"];
 
 const COMBINE: &str = "instcombine<no-verify-fixpoint>";
 
@@ -60,6 +61,8 @@ pub fn run(
     expand_constants::run(module);
     addresses::run(module);
     passes(&format!("globaldce,function(early-cse,adce,{NORMALISE})"))?;
+    // Those passes fold constant addresses again.
+    expand_constants::run(module);
     for barrier in module.instructions() {
         if Builtin::of(barrier) == Some(Builtin::Barrier) {
             barrier.block().split_before(barrier);
