@@ -1,7 +1,10 @@
 //! From SIMD IR to a shared object.
 
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::process::Command;
+
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use rosehip_object::cpu::DESCRIPTOR_SYMBOL;
 
@@ -60,17 +63,23 @@ fn frame_bound(module: &Module, function: Function) -> u64 {
 }
 
 pub fn link(module: &Module, machine: &Machine) -> Result<Vec<u8>, CompileError> {
-    let folder = tempfile::tempdir()?;
-    let (object, shared) = (folder.path().join("kernel.o"), folder.path().join("kernel.so"));
-    fs::write(&object, machine.emit(module, Output::LLVMObjectFile)?)?;
+    // Files in memory, since a container may have no folder that can be written to.
+    let memory_file = || memfd_create("kernel", MemfdFlags::CLOEXEC).map_err(io::Error::from);
+    let (mut object, mut shared) = (File::from(memory_file()?), File::from(memory_file()?));
+    object.write_all(&machine.emit(module, Output::LLVMObjectFile)?)?;
     // A host program that ignores SIGCHLD passes that on, and the linker's status would be lost.
     // SAFETY: this installs no handler.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     let mut linker = Command::new("ld");
     linker.args(["-shared", "-z", "noexecstack", "-z", "noseparate-code", "--eh-frame-hdr", "-o"]);
-    let output = linker.arg(&shared).arg(&object).output();
+    linker.args(["/proc/self/fd/1", "/proc/self/fd/0"]).stdin(object).stdout(shared.try_clone()?);
+    let output = linker.output();
     match output.map_err(|error| CompileError::Linker(format!("cannot run ld: {error}")))? {
-        output if output.status.success() => Ok(fs::read(shared)?),
+        output if output.status.success() => {
+            let mut code = Vec::new();
+            shared.read_to_end(&mut code)?;
+            Ok(code)
+        }
         output => Err(CompileError::Linker(String::from_utf8_lossy(&output.stderr).into_owned())),
     }
 }
