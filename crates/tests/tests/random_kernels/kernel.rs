@@ -17,6 +17,7 @@ pub const COUNTERS: u32 = 8;
 /// The jumps that a thread may take in one [`Statement::Maze`].
 pub const MAZE_JUMPS: u32 = 6;
 
+#[derive(Clone)]
 pub struct Kernel {
     pub seed: u64,
     pub blocks: u32,
@@ -81,6 +82,7 @@ pub enum WarpOperation {
     Match,
 }
 
+#[derive(Clone)]
 pub enum Statement {
     Assign(usize, Value),
     Store {
@@ -138,6 +140,7 @@ pub enum Statement {
     },
 }
 
+#[derive(Clone)]
 pub struct Room {
     pub body: Vec<Statement>,
     pub condition: Value,

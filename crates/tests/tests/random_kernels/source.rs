@@ -92,7 +92,7 @@ impl Writer {
             Statement::Switch { selector, cases } => {
                 let mut text = format!("switch ({selector}) {{\n");
                 for (number, (body, stops)) in cases.iter().enumerate() {
-                    text += &format!("case {number}:\n{}", self.block(body));
+                    text += &format!("case {number}:;\n{}", self.block(body));
                     text += if *stops { "break;\n" } else { "" };
                 }
                 text + "}"
@@ -133,7 +133,7 @@ impl Writer {
         let label = |room: usize| format!("maze{maze}_room{room}");
         let mut text = format!("{{\nu32 jumps = 0;\nif ({entrance}) goto {};\n", label(1));
         for (number, Room { body, condition, doors }) in rooms.iter().enumerate() {
-            text += &format!("{}:\n{}", label(number), self.block(body));
+            text += &format!("{}:;\n{}", label(number), self.block(body));
             text += &format!("if (jumps++ == {MAZE_JUMPS}) goto {};\n", label(way_out));
             text +=
                 &format!("if ({condition}) goto {};\ngoto {};\n", label(doors[1]), label(doors[0]));
