@@ -7,7 +7,9 @@
 
 use crate::cpu::builtin::Builtin;
 use crate::flow::{Flow, NORMALISE};
-use crate::llvm::{Block, Builder, Function, IntPredicate, LlvmError, Machine, Type, Value};
+use crate::llvm::{
+    Block, Builder, Function, IntPredicate, LlvmError, Machine, Opcode, Type, Value,
+};
 
 /// `pauses` stand at the ends of the wait loops' latches.
 pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<(), LlvmError> {
@@ -74,17 +76,23 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
     );
     builder.go_to(resume);
     builder.switch(own_state, start, &resumptions);
-    function.run_passes(&format!("sroa,{NORMALISE},loop-mssa(licm),instsimplify"), machine)
+    function.run_passes(
+        &format!("unreachableblockelim,sroa,{NORMALISE},loop-mssa(licm),instsimplify"),
+        machine,
+    )
 }
 
 /// The collective operations that can follow a wait, and the ends of the loops around them, so
-/// that no lane meets another from a different iteration.
+/// that no lane meets another from a different iteration. Returns too: code that led only to a
+/// return would lie outside the loop of rounds, and a lock released there would never be free.
 fn meeting_points(flow: &Flow, pauses: &[Value]) -> Vec<Value> {
     let follows_wait = flow.reached_from(pauses.iter().map(|&pause| flow.block_of(pause)));
-    let is_collective = |instruction| Builtin::of(instruction).is_some_and(Builtin::is_collective);
+    let is_meeting =
+        |it: Value| it.is(Opcode::LLVMRet) || Builtin::of(it).is_some_and(Builtin::is_collective);
+    |instruction| Builtin::of(instruction).is_some_and(Builtin::is_collective);
     let mut points: Vec<Value> = flow
         .instructions()
-        .filter(|&it| follows_wait[flow.block_of(it)] && is_collective(it))
+        .filter(|&it| follows_wait[flow.block_of(it)] && is_meeting(it))
         .collect();
     let has_point =
         |around: &&crate::flow::Loop| points.iter().any(|&it| around.contains(flow.block_of(it)));
