@@ -15,7 +15,7 @@ use crate::llvm::{Function, LlvmError, Machine, Module, Opcode, Output, Type, Va
 
 /// The scalar code was optimised before it was widened, so this only tidies up after the emitter.
 /// GVN is left out: it turns a broadcast from shared memory, which is free, into a shuffle.
-const PIPELINE: &str = "globaldce,function(mem2reg,early-cse,sccp,simplifycfg,\
+const PIPELINE: &str = "globaldce,function(mem2reg,adce,early-cse,sccp,simplifycfg,\
     instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,early-cse<memssa>,\
     loop-mssa(licm),dse,instcombine<no-verify-fixpoint>,adce,simplifycfg)";
 
@@ -27,6 +27,7 @@ pub fn optimise(module: &Module, machine: &Machine) -> Result<(), LlvmError> {
     for function in module.definitions() {
         function.set_text_attribute("tune-cpu", &processor);
         function.set_text_attribute("prefer-vector-width", "512");
+        function.set_text_attribute("target-features", "+prfchw");
         function.set_text_attribute("probe-stack", "inline-asm");
     }
     module.verify()?;

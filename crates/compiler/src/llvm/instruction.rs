@@ -237,7 +237,7 @@ impl Value {
         can.then(|| llvm!(LLVMGetFastMathFlags(self.0)))
     }
 
-    /// Does nothing to a value that cannot have the flags.
+    /// Adds to the flags. Does nothing to a value that cannot have them.
     pub fn set_fast_math(self, flags: LLVMFastMathFlags) {
         if self.fast_math().is_some() {
             llvm!(LLVMSetFastMathFlags(self.0, flags));
@@ -252,6 +252,24 @@ impl Value {
         let mut items: Vec<_> = label.map(text).into_iter().chain(constants).collect();
         let node = llvm!(LLVMMDNodeInContext2(context(), items.as_mut_ptr(), items.len()));
         llvm!(LLVMSetMetadata(self.0, metadata_kind(kind), LLVMMetadataAsValue(context(), node)));
+    }
+
+    /// Gives the loop whose back edge this is one hint, such as `llvm.loop.unroll.count`.
+    pub fn set_loop_hint(self, name: &str, value: Value) {
+        use llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
+        let node = |items: &mut [_]| {
+            llvm!(LLVMMDNodeInContext2(context(), items.as_mut_ptr(), items.len()))
+        };
+        let name = llvm!(LLVMMDStringInContext2(context(), name.as_ptr().cast(), name.len()));
+        // A loop's node starts with itself.
+        let itself = llvm!(LLVMTemporaryMDNode(context(), std::ptr::null_mut(), 0));
+        let hints = node(&mut [itself, node(&mut [name, llvm!(LLVMValueAsMetadata(value.0))])]);
+        llvm!(LLVMMetadataReplaceAllUsesWith(itself, hints));
+        llvm!(LLVMSetMetadata(
+            self.0,
+            metadata_kind("llvm.loop"),
+            LLVMMetadataAsValue(context(), hints)
+        ));
     }
 
     pub fn has_metadata(self, kind: &str) -> bool {

@@ -3,9 +3,9 @@
 //! Left to the back end, the choice would depend on unrolling and on the block shape, and two
 //! variants of one kernel would round differently.
 //!
-//! Ensures: no instruction still allows contraction; what was contracted is `llvm.fmuladd`.
+//! Ensures: no sum or product still allows contraction; what was contracted is `llvm.fmuladd`.
 
-use llvm_sys::LLVMFastMathAllowContract as CONTRACT;
+use llvm_sys::{LLVMFastMathAllowContract as CONTRACT, LLVMFastMathFlags};
 
 use crate::llvm::{Builder, Module, Opcode, Value};
 
@@ -15,11 +15,24 @@ pub fn run(module: &Module) {
             fuse(sum);
         }
     }
-    for instruction in module.instructions() {
-        if let Some(flags) = instruction.fast_math() {
-            instruction.set_fast_math(flags & !CONTRACT);
+    // The C API can add a flag but not clear one, so these are made anew.
+    for instruction in module.instructions().into_iter().filter(|&it| may_contract(it)) {
+        if let Some(opcode @ (Opcode::LLVMFAdd | Opcode::LLVMFSub | Opcode::LLVMFMul)) =
+            instruction.opcode()
+        {
+            let plain = Builder::before(instruction).binary(
+                opcode,
+                instruction.operand(0),
+                instruction.operand(1),
+            );
+            plain.set_fast_math(other_flags(instruction));
+            instruction.replace_with(plain);
         }
     }
+}
+
+fn other_flags(value: Value) -> LLVMFastMathFlags {
+    value.fast_math().unwrap_or(0) & !CONTRACT
 }
 
 fn may_contract(value: Value) -> bool {
@@ -40,6 +53,6 @@ fn fuse(sum: Value) {
         *subtracted = builder.negate_float(*subtracted);
     }
     let fused = builder.intrinsic("llvm.fmuladd", &[sum.ty()], &operands);
-    fused.set_fast_math(sum.fast_math().unwrap_or(0) & product.fast_math().unwrap_or(0));
+    fused.set_fast_math(other_flags(sum) & other_flags(product));
     sum.replace_with(fused);
 }

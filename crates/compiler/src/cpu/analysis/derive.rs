@@ -170,13 +170,6 @@ impl Derivation {
         }
         rule.apply(rule.best_split())
     }
-
-    /// The shape of a widened value, provided that it does not wrap within a class.
-    pub fn of_exact_extension(operand: &Linear) -> Self {
-        let lanes = operand.distinct_lanes();
-        let result = Linear::new(lanes, |lane| operand.class(lane), |lane| operand.offset(lane), 0);
-        Self { result, low_bits: vec![64] }
-    }
 }
 
 fn high(offset: i64, low_bits: u32) -> i64 {

@@ -19,6 +19,9 @@ pub enum Arrangement {
     Pattern,
     /// A gang stays within one row of the block, so it holds no whole warps.
     Rows,
+    /// A gang takes the same row of this many blocks that are neighbours along x. Threads that
+    /// share nothing can be grouped so, and then narrow blocks fill whole vectors.
+    Across(usize),
     /// Coordinates are worked out for each lane.
     Scattered,
 }
@@ -41,6 +44,22 @@ impl Gang {
             _ => Arrangement::Rows,
         };
         Self { arrangement, ..gang }
+    }
+
+    /// The gang of at least `lanes` threads that takes one row of several blocks, if there is one.
+    pub fn across(width: usize, lanes: usize, warp_size: usize, block: [u32; 3]) -> Option<Self> {
+        let row = block[0] as usize;
+        let mut counts = (0..=lanes.ilog2()).map(|power| 1 << power);
+        let blocks =
+            counts.find(|count| count * row >= lanes && (count * row).is_multiple_of(width))?;
+        let (parts, arrangement) = (blocks * row / width, Arrangement::Across(blocks));
+        (blocks * row < 2 * lanes).then_some(Self {
+            width,
+            parts,
+            warp_size,
+            block: Some(block),
+            arrangement,
+        })
     }
 
     /// A gang of one thread, for code that never asks which thread it is.
@@ -66,6 +85,7 @@ impl Gang {
             (Arrangement::Rows, Some([x, y, z])) => {
                 (x as usize).div_ceil(self.lanes()) * (y * z) as usize
             }
+            (Arrangement::Across(_), Some([_, y, z])) => (y * z) as usize,
             (Arrangement::Rows, None) => 1024,
             _ => self.threads().unwrap_or(1024).div_ceil(self.lanes()),
         }
@@ -76,6 +96,7 @@ impl Gang {
         let run = match self.arrangement {
             _ if self.lanes() == 1 => 1,
             Arrangement::Rows => self.block?[0] as usize,
+            Arrangement::Across(blocks) => (blocks == 1).then_some(self.lanes())?,
             _ => self.threads()?,
         };
         (run <= self.lanes() || run.is_multiple_of(self.lanes())).then(|| run.min(self.lanes()))
@@ -109,8 +130,27 @@ impl Gang {
                     .into()
             }
             Arrangement::Rows if axis == 0 => self.lane_numbers(lanes.trailing_zeros()),
-            Arrangement::Rows => Shape::uniform(),
+            Arrangement::Across(blocks) if axis == 0 => {
+                Linear::single(lanes, |lane| (lane % (lanes / blocks)) as i64, Linear::ZERO_BASE)
+                    .into()
+            }
+            Arrangement::Rows | Arrangement::Across(_) => Shape::uniform(),
             Arrangement::Scattered => Shape::Varying,
+        }
+    }
+
+    pub fn block_id(self, axis: usize) -> Shape {
+        match self.arrangement {
+            Arrangement::Across(blocks) if axis == 0 => {
+                let lanes = self.lanes();
+                Linear::single(
+                    lanes,
+                    |lane| (lane / (lanes / blocks)) as i64,
+                    blocks.trailing_zeros(),
+                )
+                .into()
+            }
+            _ => Shape::uniform(),
         }
     }
 

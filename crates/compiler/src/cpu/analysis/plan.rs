@@ -5,10 +5,12 @@ use std::rc::Rc;
 use rosehip_object::{CpuTarget, Isa};
 
 use super::barriers::{Barriers, barrier_blocks};
-use super::cost::{preferred_parts, vector_width};
-use super::gang::{Arrangement, Gang};
+use super::choice::{Chooser, Coupling};
+use super::deferral::deferrable_updates;
+use super::gang::Gang;
 use super::memory_map::MemoryMap;
 use super::shapes::Shapes;
+use super::streams::Streams;
 use crate::cpu::builtin::{Builtin, constant_argument};
 use crate::flow::Flow;
 use crate::llvm::{Function, Module, Value, address_space};
@@ -36,6 +38,9 @@ pub struct Plan {
     pub isa: Isa,
     pub map: MemoryMap,
     pub is_recursive: bool,
+    pub streams: Streams,
+    /// The atomic updates that are collected until a range of blocks is done.
+    pub deferred: Vec<Value>,
     /// The kernel, and then the functions that were not inlined.
     pub routines: Vec<Routine>,
 }
@@ -63,7 +68,6 @@ fn needs_whole_warps(kernel: Function) -> bool {
 impl Plan {
     pub fn choose(module: &Module, kernel: Function, target: &CpuTarget, warp_size: usize) -> Self {
         let map = MemoryMap::of(kernel, module.layout());
-        let has_shared_memory = !map.shared_offsets.is_empty();
         let flow = Rc::new(Flow::of(kernel));
         let helpers: Vec<Function> = reachable_functions(&callees(kernel))
             .into_iter()
@@ -73,32 +77,18 @@ impl Plan {
         let suspends = uses_builtin(&[kernel], |builtin| builtin == Builtin::Pause)
             || uses_builtin(&helpers, |builtin| builtin == Builtin::Barrier);
 
-        let threads = target.block.map(|block| block.iter().product::<u32>() as usize);
-        let width =
-            vector_width(target.isa).min(threads.map_or(usize::MAX, usize::next_power_of_two));
-        let block_parts = threads.map_or(usize::MAX, |threads| threads.div_ceil(width));
-        let warp_parts = (warp_size / width).min(block_parts);
-        let gang_of =
-            |parts, whole_warps| Gang::new(width, parts, warp_size, target.block, whole_warps);
-
+        let has_barriers = !barrier_blocks(&flow).is_empty();
+        let coupling = match () {
+            _ if needs_whole_warps(kernel) => Coupling::Warp,
+            _ if has_barriers || !map.shared_offsets.is_empty() => Coupling::Block,
+            _ => Coupling::None,
+        };
+        let chooser = Chooser { kernel, flow: &flow, map: &map, target, warp_size, coupling };
         let fast = (!target.force_general_path && !is_recursive && !suspends).then(|| {
-            let whole_warps = needs_whole_warps(kernel);
-            let has_barriers = !barrier_blocks(&flow).is_empty();
-            let trial = gang_of(warp_parts, whole_warps);
-            let wanted = preferred_parts(
-                &Shapes::of(kernel, &flow, Some(trial), &map),
-                trial,
-                target.isa,
-                has_barriers,
-            );
-            // Programs count on a warp's lock step in shared memory even without `volatile`.
-            let step = if whole_warps || has_shared_memory { warp_parts } else { 1 };
-            let gang = nearest_regular_gang(
-                wanted.max(step).min(block_parts),
-                step,
-                block_parts,
-                |parts| gang_of(parts, whole_warps),
-            );
+            let is_block_x = |&call: &Value| {
+                Builtin::of(call) == Some(Builtin::BlockId) && constant_argument(call, 0) == 0
+            };
+            let gang = chooser.best(flow.instructions().any(|it| is_block_x(&it)));
             let barriers = match has_barriers {
                 true => {
                     Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)?
@@ -107,13 +97,13 @@ impl Plan {
             };
             Some((Path::Fast(barriers), gang))
         });
-        let (path, gang) =
-            fast.flatten().unwrap_or_else(|| (Path::General, gang_of(warp_parts, true)));
+        let (path, gang) = fast.flatten().unwrap_or_else(|| (Path::General, chooser.warp()));
 
         let mut routines = vec![Routine::new(kernel, &flow, gang, &map)];
         let is_scalar = |helper: Function| {
             let is_personal = |it: Builtin| {
-                it.is_collective() || matches!(it, Builtin::ThreadId | Builtin::ThreadRank)
+                it.is_collective()
+                    || matches!(it, Builtin::ThreadId | Builtin::ThreadRank | Builtin::BlockId)
             };
             let only_leaves = callees(helper).iter().all(|callee| callee.is_declaration());
             helper.has_attribute("cold") && only_leaves && !uses_builtin(&[helper], is_personal)
@@ -122,31 +112,13 @@ impl Plan {
             let gang = if is_scalar(helper) { gang.single_lane() } else { gang };
             routines.push(Routine::new(helper, &Rc::new(Flow::of(helper)), gang, &map));
         }
-        Self { path, isa: target.isa, map, is_recursive, routines }
-    }
-}
-
-/// The size nearest to `wanted`, in steps of `step` parts, whose gangs are all alike and all full.
-fn nearest_regular_gang(
-    wanted: usize,
-    step: usize,
-    block_parts: usize,
-    gang_of: impl Fn(usize) -> Gang,
-) -> Gang {
-    let mut sizes: Vec<usize> = (1..=(2 * wanted).max(8).min(block_parts))
-        .filter(|&parts| parts == block_parts || parts.is_multiple_of(step))
-        .collect();
-    sizes.sort_by_key(|&parts| parts.abs_diff(wanted));
-    let gangs: Vec<Gang> = sizes.into_iter().map(&gang_of).collect();
-    let has_pattern = |gang: &&Gang| gang.arrangement == Arrangement::Pattern;
-    let regular = gangs.iter().filter(has_pattern).find(|gang| gang.occupied_lanes().is_some());
-    let row_parts = gangs[0].block.map_or(2, |block| (block[0] as usize).div_ceil(gangs[0].width));
-    match regular.or(gangs.iter().find(has_pattern)) {
-        Some(gang) => *gang,
-        None if gangs[0].arrangement == Arrangement::Rows => {
-            gang_of(wanted.min(row_parts).next_multiple_of(step))
-        }
-        None => gangs[0],
+        let (streams, deferred) = match path {
+            Path::Fast(_) => {
+                (Streams::of(&routines[0].shapes, map.layout), deferrable_updates(&flow))
+            }
+            Path::General => Default::default(),
+        };
+        Self { path, isa: target.isa, map, is_recursive, streams, deferred, routines }
     }
 }
 

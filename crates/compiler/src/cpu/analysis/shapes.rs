@@ -2,11 +2,12 @@
 //!
 //! Shapes start as simple as they could be and only grow more general, until nothing changes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::derive::{Derivation, Operation};
 use super::gang::Gang;
+use super::hopes::{self, Ground, Hope};
 use super::memory_map::MemoryMap;
 use super::schedule::Schedule;
 use super::shape::{Linear, Shape};
@@ -22,8 +23,7 @@ pub struct Shapes {
     map: MemoryMap,
     arguments: Shape,
     shapes: HashMap<Value, Shape>,
-    /// The shapes that varying values have if no index wraps within a class.
-    hopes: HashMap<Value, Derivation>,
+    hopes: HashMap<Value, Hope>,
     divergent: Vec<bool>,
 }
 
@@ -54,13 +54,13 @@ impl Shapes {
             divergent: vec![false; flow.blocks.len()],
         };
         while shapes.sweep() {}
-        shapes.find_hopes();
+        shapes.hopes = hopes::find(&shapes, map.layout);
         shapes
     }
 
     /// Says whether anything changed.
     fn sweep(&mut self) -> bool {
-        let mut changed = std::collections::HashSet::new();
+        let mut changed = HashSet::new();
         let is_first = self.shapes.is_empty();
         let mut has_new_divergence = false;
         for instruction in self.flow.clone().instructions() {
@@ -139,15 +139,25 @@ impl Shapes {
                 Shape::Varying
             }
             _ => self.derivation(instruction).map_or(Shape::Varying, |derived| {
-                let is_torn = matches!(Operation::of(instruction), Operation::Extend { .. })
-                    && !derived.is_plain()
-                    && self
-                        .shape(instruction.operand(0))
-                        .linear()
-                        .is_some_and(|it| derived.result.class_count() > 2 * it.class_count());
-                if is_torn { Shape::Varying } else { self.affordable(instruction, derived.result) }
+                let first = inputs(instruction)
+                    .first()
+                    .map_or(Shape::uniform(), |&input| self.shape(input));
+                self.judge(
+                    instruction,
+                    first.linear().expect("a derivation has linear operands"),
+                    derived,
+                )
             }),
         }
+    }
+
+    /// The shape to use for a derived value whose first operand is `first`. Widening that tears
+    /// classes apart is better done on a hope.
+    pub fn judge(&self, instruction: Value, first: &Linear, derived: Derivation) -> Shape {
+        let is_torn = matches!(Operation::of(instruction), Operation::Extend { .. })
+            && !derived.is_plain()
+            && derived.result.class_count() > 2 * first.class_count();
+        if is_torn { Shape::Varying } else { self.affordable(instruction, derived.result) }
     }
 
     /// A value that each lane gets for itself.
@@ -207,6 +217,7 @@ impl Shapes {
         match builtin {
             ThreadId => gang.thread_id(argument(0) as usize),
             ThreadRank => gang.thread_rank(),
+            BlockId => gang.block_id(argument(0) as usize),
             GangLanes => Linear::constant(gang.lanes() as i64).into(),
             Private => Linear::single(gang.lanes(), |lane| lane as i64 * argument(2), 0).into(),
             Ballot => each_warp(),
@@ -225,44 +236,8 @@ impl Shapes {
         }
     }
 
-    /// The shape that a varying address or index will have, unless a check at run time finds that
-    /// one of the values widened on the way has wrapped.
-    pub fn hope(&self, value: Value) -> Option<&Derivation> {
+    pub fn hope(&self, value: Value) -> Option<&Hope> {
         self.hopes.get(&value)
-    }
-
-    fn find_hopes(&mut self) {
-        for instruction in self.flow.clone().instructions() {
-            let operation = Operation::of(instruction);
-            if operation == Operation::Other || self.shapes[&instruction] != Shape::Varying {
-                continue;
-            }
-            let hoped = |input| match self.shape(input) {
-                Shape::Linear(linear) => Some(Linear::clone(&linear)),
-                Shape::Varying => self.hopes.get(&input).map(|hope| hope.result.clone()),
-            };
-            let Some(operands) =
-                inputs(instruction).into_iter().map(hoped).collect::<Option<Vec<_>>>()
-            else {
-                continue;
-            };
-            let hope = match operation {
-                Operation::Extend { .. } => Derivation::of_exact_extension(&operands[0]),
-                Operation::Add
-                | Operation::Subtract
-                | Operation::Multiply
-                | Operation::ShiftLeft
-                | Operation::Move => Derivation::of(
-                    instruction,
-                    &operands.iter().collect::<Vec<_>>(),
-                    self.map.layout,
-                ),
-                _ => continue,
-            };
-            if self.affordable(instruction, hope.result.clone()) != Shape::Varying {
-                self.hopes.insert(instruction, hope);
-            }
-        }
     }
 
     /// Everything that the emitter reads for `instruction`: its inputs, and what it looks through
@@ -270,11 +245,17 @@ impl Shapes {
     pub fn needs(&self, instruction: Value) -> Vec<Value> {
         let mut needed = inputs(instruction);
         let mut hopeful: Vec<Value> = instruction.accessed_pointer().into_iter().collect();
+        let mut seen = HashSet::new();
         while let Some(value) = hopeful.pop() {
-            if self.hopes.contains_key(&value) {
-                hopeful.extend(inputs(value));
-            } else {
-                needed.push(value);
+            match self.hopes.get(&value) {
+                _ if !seen.insert(value) => {}
+                None => needed.push(value),
+                Some(hope) => {
+                    hopeful.extend(inputs(value));
+                    if let Ground::Chosen(_, test) = &hope.ground {
+                        needed.extend(test.values());
+                    }
+                }
             }
         }
         if let Some(test) =

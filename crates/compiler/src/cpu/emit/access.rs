@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::Emitter;
+use super::hopes::Trial;
 use super::instruction::by_leaf;
 use super::values::{Held, lower};
-use crate::cpu::analysis::{Linear, Operation, Shape, inputs};
-use crate::llvm::{IntPredicate, Opcode, Ordering, Type, Value, address_space};
+use crate::cpu::analysis::{Linear, Shape};
+use crate::llvm::{Ordering, Type, Value, address_space};
 
 /// Fields of one type that follow each other in memory, as each lane sees it.
 #[derive(Clone, Copy)]
@@ -64,10 +65,14 @@ impl Emitter<'_> {
 
     /// The full addresses that `pointer` stands for.
     pub fn address(&self, pointer: Value) -> Held {
+        self.full_address(pointer, self.get_one(pointer))
+    }
+
+    fn full_address(&self, pointer: Value, held: Held) -> Held {
         let full = |pieces: Vec<Value>| {
             pieces.into_iter().map(|piece| self.address_in(pointer.ty(), piece)).collect()
         };
-        match self.get_one(pointer) {
+        match held {
             Held::Linear(linear, bases) => Held::Linear(linear, full(bases)),
             Held::Vectors(parts) => Held::Vectors(full(parts)),
         }
@@ -178,49 +183,17 @@ impl Emitter<'_> {
         linear: impl Fn(&Rc<Linear>, &[Value]) -> Vec<Value>,
         scattered: impl Fn(&[Value], bool) -> Vec<Value>,
     ) -> Vec<Value> {
-        let scattered = |is_rare| scattered(self.address(pointer).pieces(), is_rare);
-        if self.shapes.hope(pointer).is_some() {
-            let mut holds = Value::bool(true);
-            let Held::Linear(shape, bases) = self.hoped(pointer, &mut holds) else {
-                unreachable!("hopes are linear")
-            };
-            let bases: Vec<Value> =
-                bases.into_iter().map(|base| self.address_in(pointer.ty(), base)).collect();
-            return self.either(holds, || linear(&shape, &bases), || scattered(true));
-        }
-        match self.address(pointer) {
+        let reach = |address: Held, is_rare| match self.full_address(pointer, address) {
             Held::Linear(shape, bases) => linear(&shape, &bases),
-            Held::Vectors(_) => scattered(false),
-        }
-    }
-
-    /// `value` in its hoped shape. Adds to `holds` what that depends on.
-    fn hoped(&self, value: Value, holds: &mut Value) -> Held {
-        let Some(hope) = self.shapes.hope(value) else { return self.get_one(value) };
-        let operands: Vec<Vec<Held>> =
-            inputs(value).into_iter().map(|input| vec![self.hoped(input, holds)]).collect();
-        let (Operation::Extend { signed }, Held::Linear(narrow, bases)) =
-            (Operation::of(value), &operands[0][0])
-        else {
-            return self
-                .derive(value, hope, &operands)
-                .expect("hopes are plain arithmetic")
-                .swap_remove(0);
+            Held::Vectors(parts) => scattered(&parts, is_rare),
         };
-        let builder = &self.builder;
-        let (extend, at_most) = match signed {
-            true => (Opcode::LLVMSExt, IntPredicate::LLVMIntSLE),
-            false => (Opcode::LLVMZExt, IntPredicate::LLVMIntULE),
-        };
-        let widen = |(class, &base): (usize, &Value)| {
-            let (least, greatest) =
-                narrow.span((0..self.gang.lanes()).filter(|&lane| narrow.class(lane) == class));
-            let base = builder.freeze(base);
-            let low = self.plus(base, least);
-            *holds = builder.and(*holds, builder.compare(at_most, low, self.plus(base, greatest)));
-            self.plus(builder.cast(extend, low, value.ty()), -least)
-        };
-        Held::new(&hope.result.clone().into(), bases.iter().enumerate().map(widen).collect())
+        let mut trial = Trial::new(self);
+        let hoped = trial.hoped(pointer);
+        self.either(
+            trial.holds,
+            || reach(hoped, false),
+            || reach(Trial::new(self).exact(pointer), true),
+        )
     }
 
     /// A `memcpy`, `memmove` or `memset` that was too long to write out.

@@ -7,10 +7,10 @@ use super::Emitter;
 use super::values::{Held, lower, lower_leaves};
 use crate::llvm::{AtomicOp, Builder, IntPredicate, Opcode, Ordering, Type, Value};
 
-const ORDER: Ordering = Ordering::LLVMAtomicOrderingSequentiallyConsistent;
+pub const ORDER: Ordering = Ordering::LLVMAtomicOrderingSequentiallyConsistent;
 
 /// What `op` leaves in memory that held `old`. Works on scalars and on vectors.
-fn combine(builder: &Builder, op: AtomicOp, old: Value, operand: Value) -> Value {
+pub fn combine(builder: &Builder, op: AtomicOp, old: Value, operand: Value) -> Value {
     use AtomicOp::*;
     let ty = old.ty();
     let call = |name| builder.intrinsic(name, &[ty], &[old, operand]);
@@ -69,15 +69,25 @@ impl Emitter<'_> {
     pub fn atomic_update(&self, update: Value) -> Vec<Held> {
         let (builder, op) = (&self.builder, update.atomic_op());
         let (address, operand) = (self.address(update.operand(0)), self.get(update.operand(1)));
-        let apply = |address, operand: Value| match self.is_block_local(update) {
-            true => {
+        let ty = update.ty();
+        let deferral = (self.unit.plan.deferred.contains(&update) && lower(ty) == ty)
+            .then(|| merging(builder, op, ty))
+            .flatten();
+        if deferral.is_some() {
+            self.make_room_to_defer();
+        }
+        let apply = |address, operand: Value| match deferral {
+            Some((merge, neutral)) => {
+                self.defer(address, operand, merge, neutral);
+                ty.poison()
+            }
+            None if self.is_block_local(update) => {
                 let old = builder.load(operand.ty(), address);
                 builder.store(combine(builder, op, old, operand), address);
                 old
             }
-            false => builder.atomic(op, address, operand, ORDER),
+            None => builder.atomic(op, address, operand, ORDER),
         };
-        let ty = update.ty();
         // A sum of floats that is handed out must be one that memory really held.
         let can_merge = address.is_uniform()
             && self.gang.lanes() > 1

@@ -20,6 +20,8 @@ pub enum Purpose {
     Saved(Value, usize),
     /// The lanes that have not finished.
     Survivors,
+    /// The table of atomic updates that have yet to be applied.
+    Deferred,
 }
 
 #[derive(Default)]

@@ -21,7 +21,7 @@ impl Emitter<'_> {
         self.launch_field(Type::int(32), offset_of!(Launch, grid) + 4 * axis)
     }
 
-    fn block_dim(&self, axis: usize) -> Value {
+    pub fn block_dim(&self, axis: usize) -> Value {
         match self.gang.block {
             Some(block) => Value::i32(block[axis].into()),
             None => self.launch_field(Type::int(32), offset_of!(Launch, block) + 4 * axis),
@@ -37,7 +37,7 @@ impl Emitter<'_> {
     fn thread_runs(&self) -> (Value, Value) {
         let rows = self.builder.mul(self.block_dim(1), self.block_dim(2));
         match self.gang.arrangement {
-            Arrangement::Rows => (self.block_dim(0), rows),
+            Arrangement::Rows | Arrangement::Across(_) => (self.block_dim(0), rows),
             _ => (self.builder.mul(self.block_dim(0), rows), Value::i32(1)),
         }
     }
@@ -92,7 +92,8 @@ impl Emitter<'_> {
         match self.gang.arrangement {
             Arrangement::Pattern => vec![coordinate(rank.pieces()[0], 0)],
             Arrangement::Rows if axis == 0 => rank.pieces().to_vec(),
-            Arrangement::Rows => {
+            Arrangement::Across(_) if axis == 0 => vec![Value::i32(0)],
+            Arrangement::Rows | Arrangement::Across(_) => {
                 vec![coordinate(builder.udiv(self.place.gang, self.gangs_in_run()), 1)]
             }
             Arrangement::Scattered => {

@@ -71,7 +71,7 @@ pub fn define(unit: &Unit, routine: &Routine) -> Result<(), CompileError> {
             .insert(parameter, leaves.by_ref().take(parameter.ty().leaves().len()).collect());
     }
     emitter.place_frame(false);
-    emitter.run_pass(0, &[])?;
+    emitter.run_pass(0, &[], None)?;
     let (builder, result) = (&emitter.builder, emitter.read(&emitter.result_variable()));
     let pieces = result.iter().flat_map(Held::pieces).enumerate();
     let empty = variant.value_type().result().poison();

@@ -41,8 +41,13 @@ impl Version {
 
 impl Emitter<'_> {
     /// Runs the lanes of the current mask from `start` until each has returned or come to one of
-    /// `cuts`.
-    pub fn run_pass(&mut self, start: usize, cuts: &[usize]) -> Result<(), CompileError> {
+    /// `cuts`. `is_full` says whether the mask has every lane, if the caller can tell cheaply.
+    pub fn run_pass(
+        &mut self,
+        start: usize,
+        cuts: &[usize],
+        is_full: Option<Value>,
+    ) -> Result<(), CompileError> {
         let (shapes, lanes) = (self.shapes, self.mask.clone());
         let flow = &shapes.flow;
         let done = self.builder.new_block();
@@ -70,7 +75,7 @@ impl Emitter<'_> {
             if lanes.is_known() {
                 self.builder.jump(coherent.entrance(start, true));
             } else {
-                let is_full = self.all(&lanes.parts);
+                let is_full = is_full.unwrap_or_else(|| self.all(&lanes.parts));
                 self.builder.branch_likely(
                     is_full,
                     coherent.entrance(start, true),

@@ -9,7 +9,7 @@ use super::block_memory::Purpose;
 use super::values::{Held, lower};
 use super::{Emitter, Place, Unit, begin_function};
 use crate::CompileError;
-use crate::cpu::analysis::{Barriers, Path, Routine};
+use crate::cpu::analysis::{Path, Routine};
 use crate::llvm::{Function, Linkage, Module, Type, Value};
 
 pub fn define(
@@ -37,6 +37,7 @@ pub fn define(
         Path::Fast(barriers) => {
             function.add_parameter_attribute(1, "noalias", 0);
             emitter.run_blocks(last, barriers)?;
+            emitter.apply_deferred();
         }
         Path::General => {
             emitter.place.gang = emitter.builder.resize(last, zero.ty());
@@ -44,7 +45,7 @@ pub fn define(
             emitter.place.private_anchor = emitter.opaque(top);
             emitter.place_frame(false);
             emitter.mask = emitter.occupied();
-            emitter.run_pass(0, &[])?;
+            emitter.run_pass(0, &[], None)?;
         }
     }
     emitter.builder.ret(None);
@@ -75,33 +76,6 @@ impl Emitter<'_> {
             };
             self.arguments.insert(parameter, leaves);
         }
-    }
-
-    fn block_coordinates(&self, mut number: Value) -> [Value; 3] {
-        let builder = &self.builder;
-        std::array::from_fn(|axis| {
-            let extent = builder.resize(self.grid_dim(axis), number.ty());
-            let coordinate = if axis == 2 { number } else { builder.urem(number, extent) };
-            number = builder.udiv(number, extent);
-            builder.resize(coordinate, Type::int(32))
-        })
-    }
-
-    fn run_blocks(&mut self, count: Value, barriers: &Barriers) -> Result<(), CompileError> {
-        let before = self.builder.block();
-        let blocks = self.builder.open_loop(count);
-        self.place.block_id =
-            self.place.block_id.map(|first| self.builder.phi(first.ty(), &[(first, before)]));
-        self.run_block(barriers)?;
-        let builder = &self.builder;
-        let mut carry = Value::bool(true);
-        for (axis, id) in self.place.block_id.into_iter().enumerate() {
-            let next = builder.add(id, builder.resize(carry, id.ty()));
-            carry = builder.equal(next, self.grid_dim(axis));
-            id.add_incoming(builder.select(carry, Value::i32(0), next), builder.block());
-        }
-        builder.close_loop(blocks);
-        Ok(())
     }
 
     /// Finds room for the function's private memory. The fast path has no recursion and must keep

@@ -68,6 +68,14 @@ impl Emitter<'_> {
                 self.shapes.derivation(instruction).expect("a linear result has linear operands");
             return self.derive(instruction, &derivation, &operands);
         }
+        self.apply_to_parts(instruction, &operands)
+    }
+
+    pub fn apply_to_parts(
+        &self,
+        instruction: Value,
+        operands: &[Vec<Held>],
+    ) -> Result<Vec<Held>, CompileError> {
         // A scalar base lets a gather use it as one, and a scalar condition needs no mask.
         let takes_scalar = instruction.is(Opcode::LLVMSelect)
             || (instruction.is(Opcode::LLVMGetElementPtr) && lower(instruction.ty()).is_pointer());

@@ -8,11 +8,15 @@ mod agreement;
 mod arithmetic;
 mod atomics;
 mod block_memory;
+mod blocks;
 mod builtins;
 mod calls;
+mod contiguous;
 mod control;
+mod deferred;
 mod division;
 mod entry;
+mod hopes;
 mod instruction;
 mod intrinsics;
 mod lane_loop;
@@ -111,7 +115,7 @@ struct Emitter<'a> {
     variables: RefCell<HashMap<Value, Variable>>,
     /// For each phi, what the edges taken so far have brought it.
     inboxes: RefCell<HashMap<Value, Variable>>,
-    /// Single numbers that last as long as the function, by name.
+    /// Stack slots that last as long as the function, by name. Single numbers start at zero.
     registers: RefCell<HashMap<&'static str, Value>>,
 }
 
@@ -145,7 +149,9 @@ impl<'a> Emitter<'a> {
     fn register(&self, name: &'static str, ty: Type) -> Value {
         *self.registers.borrow_mut().entry(name).or_insert_with(|| {
             let register = self.allocas.alloca(ty);
-            self.allocas.store(ty.zero(), register);
+            if !ty.has_members() {
+                self.allocas.store(ty.zero(), register);
+            }
             register
         })
     }

@@ -42,7 +42,7 @@ impl Emitter<'_> {
             if start != 0 {
                 self.restore(start)?;
             }
-            self.run_pass(start, cuts)?;
+            self.run_pass(start, cuts, None)?;
             self.builder.jump(next_gang);
             self.builder.go_to(next_gang);
             self.builder.close_loop(gangs);

@@ -4,6 +4,7 @@ use rosehip_object::Isa;
 
 use super::Emitter;
 use super::access::Run;
+use super::routing::route;
 use super::values::Held;
 use crate::llvm::{Type, Value};
 
@@ -19,12 +20,15 @@ impl Emitter<'_> {
         if self.has_instruction_for(run) || mask.is_constant() {
             return (addresses, mask);
         }
-        let harmless =
-            self.builder.splat(self.register("harmless", Type::int(64).vector(8)), self.gang.width);
-        (self.builder.select(mask, addresses, harmless), mask.ty().constant(-1))
+        (self.away_from_inactive(addresses, part), mask.ty().constant(-1))
     }
 
-    pub fn gather_part(&self, run: Run, addresses: Value, part: usize) -> Value {
+    fn away_from_inactive(&self, addresses: Value, part: usize) -> Value {
+        let harmless = self.register("harmless", Type::int(128).array(16));
+        self.blend(self.mask.parts[part], addresses, self.builder.splat(harmless, self.gang.width))
+    }
+
+    fn gather_part(&self, run: Run, addresses: Value, part: usize) -> Value {
         let (ty, (addresses, mask)) =
             (run.element.vector(self.gang.width), self.unmask(run, addresses, part));
         let gather = self.builder.intrinsic(
@@ -70,12 +74,63 @@ impl Emitter<'_> {
             );
             return fields.iter().flat_map(|field| self.vectors(field)).collect();
         }
-        let of_field = |field| {
-            (0..self.gang.parts).map(move |part| {
-                self.gather_part(run, self.plus(addresses[part], run.field_offset(field)), part)
-            })
+        let parts: Vec<Vec<Value>> = (0..self.gang.parts)
+            .map(|part| self.gather_fields(run, addresses[part], part, is_rare))
+            .collect();
+        (0..run.fields).flat_map(|field| parts.iter().map(move |fields| fields[field])).collect()
+    }
+
+    /// Gives a vector for each field.
+    pub fn gather_fields(
+        &self,
+        run: Run,
+        addresses: Value,
+        part: usize,
+        is_rare: bool,
+    ) -> Vec<Value> {
+        if (2..=self.gang.width).contains(&run.fields) && run.size <= 8 && !is_rare {
+            return self.gather_records(run, addresses, part);
+        }
+        (0..run.fields)
+            .map(|field| self.gather_part(run, self.plus(addresses, run.field_offset(field)), part))
+            .collect()
+    }
+
+    /// Reads all of each lane's fields with one load, and transposes. Gives a vector for each field.
+    fn gather_records(&self, run: Run, addresses: Value, part: usize) -> Vec<Value> {
+        let (builder, width) = (&self.builder, self.gang.width);
+        let addresses =
+            self.spill(&[self.away_from_inactive(self.plus(addresses, run.offset), part)]);
+        let slot = run.fields.next_power_of_two();
+        let record = |lane: usize| {
+            // Volatile, or LLVM would take each address out of its vector with two shuffles.
+            let address = builder.load(Type::pointer(), builder.offset(addresses, 8 * lane as i64));
+            address.set_volatile(true);
+            let record = builder.load_aligned(run.element.vector(run.fields), address, 1);
+            builder.shuffle(
+                record,
+                record,
+                &(0..slot).map(|field| (field < run.fields).then_some(field)).collect::<Vec<_>>(),
+            )
         };
-        (0..run.fields).flat_map(of_field).collect()
+        let mut vectors: Vec<Value> = (0..width).map(record).collect();
+        while vectors.len() > slot {
+            let join = |pair: &[Value]| {
+                builder.shuffle(
+                    pair[0],
+                    pair[1],
+                    &(0..2 * pair[0].ty().member_count()).map(Some).collect::<Vec<_>>(),
+                )
+            };
+            vectors = vectors.chunks(2).map(join).collect();
+        }
+        let field = |field| {
+            (0..width)
+                .map(|lane| lane * slot + field)
+                .map(|place| Some((place / width, place % width)))
+                .collect()
+        };
+        route(builder, &vectors, &(0..run.fields).map(field).collect::<Vec<_>>())
     }
 
     pub fn scatter(&self, run: Run, addresses: &[Value], fields: &[Held], is_rare: bool) {

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use super::Emitter;
 use super::access::Run;
-use super::mask::is_full;
+use super::contiguous::VectorStore;
 use super::routing::{Wanted, route};
 use super::values::Held;
 use crate::cpu::analysis::Linear;
@@ -136,28 +136,6 @@ impl Emitter<'_> {
         builder.is_nonzero(bits.expect("a window has a user"))
     }
 
-    pub fn load_vector(&self, element: Type, address: Value, mask: Value) -> Value {
-        let (builder, ty) = (&self.builder, element.vector(self.gang.width));
-        let is_set = |lane| mask.is_constant() && mask.member(lane) == Value::bool(true);
-        // What lies between two valid elements is on one of their pages.
-        if is_set(0) && is_set(self.gang.width - 1) {
-            return builder.load_aligned(ty, address, 1);
-        }
-        builder.intrinsic("llvm.masked.load", &[ty, address.ty()], &[address, mask, ty.zero()])
-    }
-
-    pub fn store_vector(&self, vector: Value, address: Value, mask: Value) {
-        if is_full(mask) {
-            self.builder.store_aligned(vector, address, 1);
-        } else {
-            self.builder.intrinsic(
-                "llvm.masked.store",
-                &[vector.ty(), address.ty()],
-                &[vector, address, mask],
-            );
-        }
-    }
-
     /// Gives each part of the first field, then of the second, and so on.
     pub fn load_linear(&self, run: Run, linear: &Rc<Linear>, bases: &[Value]) -> Vec<Value> {
         let (width, parts) = (self.gang.width, self.gang.parts);
@@ -175,9 +153,12 @@ impl Emitter<'_> {
                         .splat(self.load_scalar(run, address(start, field), is_needed), width);
                 }
             } else if let Some(start) = self.strided(linear, part, run.size).filter(|_| !on_grid) {
+                if (part * width) as i64 * run.size % 64 == 0 {
+                    self.prefetch_after(run, address(start, 0));
+                }
                 for field in 0..run.fields {
                     loaded[field * parts + part] =
-                        self.load_vector(run.element, address(start, field), self.mask.parts[part]);
+                        self.load_vector(run, address(start, field), self.mask.parts[part]);
                 }
             } else {
                 irregular.push(part);
@@ -185,10 +166,12 @@ impl Emitter<'_> {
         }
         let Some(windows) = self.windows(run, linear, &irregular) else {
             let address = Held::Linear(linear.clone(), bases.to_vec());
-            for (&part, field) in
-                irregular.iter().flat_map(|part| (0..run.fields).map(move |field| (part, field)))
-            {
-                loaded[field * parts + part] = self.load_elements(run, &address, field, part);
+            for &part in &irregular {
+                for (field, vector) in
+                    self.load_elements(run, &address, part).into_iter().enumerate()
+                {
+                    loaded[field * parts + part] = vector;
+                }
             }
             return loaded;
         };
@@ -206,11 +189,9 @@ impl Emitter<'_> {
             } else {
                 self.window_mask(window)
             };
-            sources.push(self.load_vector(
-                run.element,
-                self.plus(bases[window.class], window.offset),
-                mask,
-            ));
+            let start = self.plus(bases[window.class], window.offset);
+            self.prefetch_after(run, start);
+            sources.push(self.load_vector(run, start, mask));
         }
         for (index, vector) in route(&self.builder, &sources, &wanted).into_iter().enumerate() {
             if irregular.contains(&(index % parts)) {
@@ -220,26 +201,21 @@ impl Emitter<'_> {
         loaded
     }
 
-    fn load_elements(&self, run: Run, address: &Held, field: usize, part: usize) -> Value {
-        if !self.mask.is_known() {
-            return self.gather_part(
-                run,
-                self.plus(self.vector(address, part), run.field_offset(field)),
-                part,
-            );
+    /// Gives a vector for each field.
+    fn load_elements(&self, run: Run, address: &Held, part: usize) -> Vec<Value> {
+        if !self.mask.is_known() || run.fields > 1 {
+            return self.gather_fields(run, self.vector(address, part), part, false);
         }
-        self.live_lanes(part).fold(run.element.vector(self.gang.width).zero(), |vector, lane| {
-            let element = self.load_scalar(
-                run,
-                self.lane_plus(address, lane, run.field_offset(field)),
-                Value::bool(true),
-            );
+        let insert = |vector, lane| {
+            let element =
+                self.load_scalar(run, self.lane_plus(address, lane, run.offset), Value::bool(true));
             self.builder.insert_element(
                 vector,
                 element,
                 Value::i32((lane % self.gang.width) as i64),
             )
-        })
+        };
+        vec![self.live_lanes(part).fold(run.element.vector(self.gang.width).zero(), insert)]
     }
 
     pub fn store_linear(&self, run: Run, linear: &Rc<Linear>, bases: &[Value], fields: &[Held]) {
@@ -266,7 +242,8 @@ impl Emitter<'_> {
                 false => self.store_lane_by_lane(run, &address, fields),
             };
         }
-        let (mut irregular, on_grid) = (Vec::new(), self.keeps_to_grid(run, linear));
+        let (mut direct, mut irregular) = (Vec::new(), Vec::new());
+        let on_grid = self.keeps_to_grid(run, linear);
         for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
             match self.strided(linear, part, run.size) {
                 _ if on_grid => irregular.push(part),
@@ -274,12 +251,18 @@ impl Emitter<'_> {
                     self.live_lanes(part).for_each(store_lane)
                 }
                 Some((class, offset)) if run.fields == 1 => {
-                    let start = self.plus(bases[class], offset.wrapping_add(run.offset));
-                    self.store_vector(self.vector(&fields[0], part), start, self.mask.parts[part]);
+                    let (vector, mask) = (self.vector(&fields[0], part), self.mask.parts[part]);
+                    direct.push(VectorStore {
+                        class,
+                        offset: offset.wrapping_add(run.offset),
+                        vector,
+                        mask,
+                    });
                 }
                 _ => irregular.push(part),
             }
         }
+        self.store_vectors(run, bases, &direct);
         let Some(windows) = self.windows(run, linear, &irregular) else {
             for &part in &irregular {
                 match self.mask.is_known() {
@@ -301,16 +284,26 @@ impl Emitter<'_> {
         let wanted: Vec<Wanted> =
             windows.iter().map(|window| window.users.iter().map(source_of).collect()).collect();
         let sources: Vec<Value> = fields.iter().flat_map(|field| self.vectors(field)).collect();
-        for (window, vector) in windows.iter().zip(route(&self.builder, &sources, &wanted)) {
-            let (start, mask) =
-                (self.plus(bases[window.class], window.offset), self.window_mask(window));
+        let store = |(window, vector): (&Window, Value)| {
+            let mut store = VectorStore {
+                class: window.class,
+                offset: window.offset,
+                vector,
+                mask: self.window_mask(window),
+            };
             if on_grid {
-                let merged =
-                    self.blend(mask, vector, self.builder.load_aligned(vector.ty(), start, 1));
-                self.builder.store_aligned(merged, start, 1);
-            } else {
-                self.store_vector(vector, start, mask);
+                let old = self.builder.load_aligned(
+                    vector.ty(),
+                    self.plus(bases[store.class], store.offset),
+                    1,
+                );
+                (store.vector, store.mask) =
+                    (self.blend(store.mask, vector, old), store.mask.ty().constant(-1));
             }
-        }
+            store
+        };
+        let stores: Vec<VectorStore> =
+            windows.iter().zip(route(&self.builder, &sources, &wanted)).map(store).collect();
+        self.store_vectors(run, bases, &stores);
     }
 }

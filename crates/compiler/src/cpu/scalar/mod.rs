@@ -5,6 +5,7 @@ pub mod bfloat;
 pub mod block_copies;
 pub mod builtins;
 pub mod private_memory;
+pub mod row_walks;
 pub mod run_ahead;
 pub mod waits;
 
@@ -43,6 +44,10 @@ pub fn run(
     let passes = |pipeline: &str| module.run_passes(pipeline, &machine);
     builtins::run(module, block, contents.warp_size)?;
     passes(&optimisations())?;
+    passes("function(loop-simplify)")?;
+    for function in module.definitions() {
+        row_walks::run(function, module.layout(), &machine)?;
+    }
     passes("function(scalarizer,infer-alignment)")?;
     remove_hints(module);
     bfloat::run(module);

@@ -1,0 +1,117 @@
+//! The shapes that varying indices have in nearly every gang.
+//!
+//! `min(x + 1, width - 1)` is `x + 1` except at the edge, `i % width` climbs by one except where a
+//! row ends, and a widened index is linear unless it wraps. An access at such an address tests
+//! that with a few scalars, and gathers only when the test fails.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::coherence::Test;
+use super::derive::{Derivation, Operation};
+use super::shape::{Linear, Shape};
+use super::shapes::{Shapes, inputs};
+use crate::llvm::{Layout, Value};
+
+pub struct Hope {
+    pub shape: Rc<Linear>,
+    pub ground: Ground,
+}
+
+/// What a hope rests on, beside the hopes for its operands. A "ramp" is not flat.
+pub enum Ground {
+    /// Nothing more.
+    Derived(Derivation),
+    /// The operand does not wrap within a class.
+    Widened { signed: bool },
+    /// A least or greatest of the ramp, operand 0, and a flat bound gives the ramp.
+    Unclamped,
+    /// The quotient of the ramp and a flat divisor is the same throughout a class.
+    OneQuotient,
+    /// A bitwise operation with a flat operand 1 leaves this many low bits of the ramp alone.
+    LowBitsKept(u32),
+    /// A select takes this operand in every lane.
+    Chosen(usize, Test),
+}
+
+pub fn find(shapes: &Shapes, layout: Layout) -> HashMap<Value, Hope> {
+    let mut hopes: HashMap<Value, Hope> = HashMap::new();
+    for instruction in shapes.flow.instructions() {
+        if Operation::of(instruction) == Operation::Other
+            || shapes.shape(instruction) != Shape::Varying
+        {
+            continue;
+        }
+        let hoped = |input| match shapes.shape(input) {
+            Shape::Linear(linear) => Some(linear),
+            Shape::Varying => hopes.get(&input).map(|hope| hope.shape.clone()),
+        };
+        let operands: Vec<Option<Rc<Linear>>> =
+            inputs(instruction).into_iter().map(hoped).collect();
+        let hope = match Operation::of(instruction) {
+            Operation::Select => of_select(instruction, &operands, shapes),
+            _ => operands
+                .iter()
+                .map(Option::as_deref)
+                .collect::<Option<Vec<_>>>()
+                .and_then(|operands| of(instruction, &operands, shapes, layout)),
+        };
+        hopes.extend(hope.map(|hope| (instruction, hope)));
+    }
+    hopes
+}
+
+fn of_select(select: Value, operands: &[Option<Rc<Linear>>], shapes: &Shapes) -> Option<Hope> {
+    let is_ramp = |&index: &usize| operands[index].as_ref().is_some_and(|linear| !linear.is_flat());
+    // Of two ramps, the one for the edge is usually made from the other.
+    let is_made_from =
+        |later: usize| inputs_of(select.operand(later)).contains(&select.operand(3 - later));
+    let chosen = (1..3).filter(is_ramp).min_by_key(|&index| is_made_from(index))?;
+    Some(Hope {
+        shape: operands[chosen].clone()?,
+        ground: Ground::Chosen(chosen, Test::of(select.operand(0), shapes)?),
+    })
+}
+
+fn inputs_of(value: Value) -> Vec<Value> {
+    if value.is_instruction() { inputs(value) } else { Vec::new() }
+}
+
+fn of(instruction: Value, operands: &[&Linear], shapes: &Shapes, layout: Layout) -> Option<Hope> {
+    let derived = Derivation::of(instruction, operands, layout);
+    let operation = Operation::of(instruction);
+    if let (true, Shape::Linear(shape)) = (
+        !matches!(operation, Operation::Compare(_)),
+        shapes.judge(instruction, operands[0], derived.clone()),
+    ) {
+        return Some(Hope { shape, ground: Ground::Derived(derived) });
+    }
+    let ramp = operands[0];
+    let lanes = ramp.distinct_lanes();
+    let with_offsets =
+        |zeros| Linear::new(lanes, |lane| ramp.class(lane), |lane| ramp.offset(lane), zeros);
+    let (least, greatest) = ramp.span(0..lanes);
+    let (shape, ground) = match operation {
+        Operation::Extend { signed } => (with_offsets(0), Ground::Widened { signed }),
+        _ if !operands.get(1)?.is_uniform() => return None,
+        Operation::Least { .. } | Operation::Greatest { .. } => (ramp.clone(), Ground::Unclamped),
+        // A divisor that is smaller than the gang ends a row in every gang.
+        Operation::Divide { .. } | Operation::Remainder { .. }
+            if operands[1].as_constant().is_some_and(|it| it <= greatest - least) =>
+        {
+            return None;
+        }
+        Operation::Divide { .. } => {
+            (Linear::flat(lanes, |lane| ramp.class(lane)), Ground::OneQuotient)
+        }
+        Operation::Remainder { .. } => (with_offsets(0), Ground::OneQuotient),
+        Operation::And | Operation::Or | Operation::Xor
+            if least >= 0 && !operands[1].is_constant() =>
+        {
+            let bits = 64 - greatest.leading_zeros();
+            (bits <= ramp.zeros).then(|| (with_offsets(bits), Ground::LowBitsKept(bits)))?
+        }
+        _ => return None,
+    };
+    Some(Hope { shape: Rc::new(shape), ground })
+}
