@@ -132,6 +132,11 @@ impl Stopwatch {
 
     #[inline]
     pub fn nanoseconds(self) -> u64 {
-        ticks().saturating_sub(self.0).saturating_mul(1000) / ticks_per_microsecond()
+        Self::start().nanoseconds_after(self)
+    }
+
+    #[inline]
+    pub fn nanoseconds_after(self, earlier: Self) -> u64 {
+        self.0.saturating_sub(earlier.0).saturating_mul(1000) / ticks_per_microsecond()
     }
 }

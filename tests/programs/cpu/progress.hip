@@ -49,7 +49,7 @@ __global__ void meet(int* arrived) {
 __global__ void count_then_check(int* count, int* agreed) {
   atomicAdd(count, 1);
   cooperative_groups::this_grid().sync();
-  if (*count == gridDim.x * blockDim.x) atomicAdd(agreed, 1);
+  if (*count == int(gridDim.x * blockDim.x)) atomicAdd(agreed, 1);
 }
 
 static void streams_wait_for_later_streams() {

@@ -36,9 +36,9 @@ pub struct Fiber(ManuallyDrop<Coroutine<u32, Suspension, Ending, FiberStack>>);
 
 impl Fiber {
     /// # Safety
-    /// What `body` borrows must outlive the fiber's last resumption.
+    /// What `body` borrows must outlive the fiber's last resumption. What it owns may be leaked.
     #[inline]
-    pub unsafe fn new(stack: FiberStack, body: impl FnOnce() + Copy) -> Self {
+    pub unsafe fn new(stack: FiberStack, body: impl FnOnce()) -> Self {
         let start = move |yielder: &Yielder<u32, Suspension>, _| {
             RUNNING.with(|running| running.yielder.set(yielder));
             body();

@@ -76,18 +76,20 @@ impl<'a> Grid<'a> {
         self.launch.cooperative.is_some()
     }
 
-    /// Runs whole blocks on the fast path.
+    /// Runs each of these ranges of blocks on the fast path.
     #[inline]
-    pub fn run_blocks(&self, blocks: Range<u64>, pool: &mut Pool) {
+    pub fn run_blocks(&self, ranges: impl IntoIterator<Item = Range<u64>>, pool: &mut Pool) {
         self.supervise(|| {
             let run = self.code.descriptor.run_blocks.expect("the kernel takes the fast path");
             let memory = pool.take_block(self.block_bytes)?;
-            let (shared, first, count) = (memory.start(), blocks.start, blocks.end - blocks.start);
+            let shared = memory.start();
             // SAFETY: the kernel gets the memory and the stack that its descriptor asks for, and
             // the fiber ends in this scope.
             let mut fiber = unsafe {
                 Fiber::new(pool.take_stack(self.stack_bytes)?, move || {
-                    run(&self.abi, shared, first, count);
+                    for blocks in ranges {
+                        run(&self.abi, shared, blocks.start, blocks.end - blocks.start);
+                    }
                 })
             };
             let suspension = fiber.resume(0);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::time::Duration;
-use std::{mem, ptr, thread};
+use std::{iter, mem, ptr, thread};
 
 use rosehip_runtime::Operation;
 use rosehip_runtime::device::Executable;
@@ -19,6 +19,15 @@ use crate::processor::Stopwatch;
 use crate::state::DeviceState;
 use crate::transfer::Transfer;
 
+/// What a thread keeps from one operation to the next.
+#[derive(Default)]
+pub struct Desk {
+    pub pool: Pool,
+    /// When the last kernel ended, if that was just now. Reading the clock again to time the next
+    /// would cost as much as a tiny kernel does.
+    pub lap: Option<Stopwatch>,
+}
+
 /// What is left of an operation that has not finished.
 pub enum Rest {
     Team(Work, Range<u64>),
@@ -30,10 +39,10 @@ pub enum Rest {
 /// # Safety
 /// The job must stay alive and in place until the rest has been done.
 #[inline]
-pub unsafe fn job(job: &Job, device: &'static DeviceState, pool: &mut Pool) -> Option<Rest> {
+pub unsafe fn job(job: &Job, device: &'static DeviceState, desk: &mut Desk) -> Option<Rest> {
     match job {
         // SAFETY: the caller keeps the job.
-        Job::Operation(it) => unsafe { operation(it, device, pool) },
+        Job::Operation(it) => unsafe { operation(it, device, desk) },
         Job::Graph(launch, bindings) => {
             Some(Rest::Plan(launch.executable.clone(), bindings.clone()))
         }
@@ -48,7 +57,7 @@ pub unsafe fn job(job: &Job, device: &'static DeviceState, pool: &mut Pool) -> O
 /// # Safety
 /// The run must stay alive until the rest has been done.
 #[inline]
-pub unsafe fn step(run: &PlanRun, rank: u32, pool: &mut Pool) -> Option<Rest> {
+pub unsafe fn step(run: &PlanRun, rank: u32, desk: &mut Desk) -> Option<Rest> {
     match (run.operation(rank), run.binding(rank)) {
         (_, Some(Binding::Record(recording))) => {
             recording.reach();
@@ -62,7 +71,7 @@ pub unsafe fn step(run: &PlanRun, rank: u32, pool: &mut Pool) -> Option<Rest> {
             Some(Rest::Plan(child.executable.clone(), EventBindings::default()))
         }
         // SAFETY: the run keeps the plan, which nothing changes while it is shared.
-        (it, _) => unsafe { operation(it, run.device, pool) },
+        (it, _) => unsafe { operation(it, run.device, desk) },
     }
 }
 
@@ -71,14 +80,15 @@ fn wait_for(point: &Point) -> Option<Rest> {
 }
 
 #[inline]
-unsafe fn operation(it: &Operation, device: &'static DeviceState, pool: &mut Pool) -> Option<Rest> {
+unsafe fn operation(it: &Operation, device: &'static DeviceState, desk: &mut Desk) -> Option<Rest> {
+    let lap = desk.lap.take();
     match it {
         // Host functions still run, since the program may be waiting for one by its own means.
         Operation::HostCall(function) => Some(Rest::Blocking(function.clone())),
         _ if device.has_fault() => None,
         Operation::Kernel(launch) => {
             let grid = Grid::new(launch, device);
-            let blocks = run_if_short(&grid, pool)?;
+            let blocks = run_if_short(&grid, lap, desk)?;
             // SAFETY: the caller keeps the launch in place for as long as the rest needs it.
             let grid = unsafe { mem::transmute::<Grid<'_>, Grid<'static>>(grid) };
             Some(Rest::Team(Work::Kernel(grid), blocks))
@@ -100,27 +110,26 @@ unsafe fn operation(it: &Operation, device: &'static DeviceState, pool: &mut Poo
 
 /// Gives the blocks that are left for a team, if any.
 #[inline]
-fn run_if_short(grid: &Grid, pool: &mut Pool) -> Option<Range<u64>> {
+fn run_if_short(grid: &Grid, lap: Option<Stopwatch>, desk: &mut Desk) -> Option<Range<u64>> {
     let is_short = |time: u64| time.saturating_mul(grid.blocks) <= WORTH_SHARING;
     if !(grid.takes_fast_path() && grid.code.block_time().is_some_and(is_short)) {
         return Some(0..grid.blocks);
     }
-    let running = Stopwatch::start();
-    grid.run_blocks(0..1, pool);
-    if grid.blocks > 1 {
-        // Other arguments may have made the kernel long. A cold cache alone should not count.
-        let first_time = running.nanoseconds();
-        if !is_short(first_time / 32) {
-            grid.code.learn(first_time, 1);
-            return Some(1..grid.blocks);
-        }
-        if grid.device.has_fault() {
-            return None;
-        }
-        grid.run_blocks(1..grid.blocks, pool);
-    }
-    grid.code.learn(running.nanoseconds(), grid.blocks);
-    None
+    let start = lap.unwrap_or_else(Stopwatch::start);
+    let mut done = 0;
+    // Other arguments may have made the kernel long, so the first block is a trial. A cold cache
+    // alone should not fail it.
+    let ranges = iter::from_fn(|| {
+        let end = match done {
+            0 => 1,
+            1 if grid.blocks > 1 && is_short(start.nanoseconds() / 32) => grid.blocks,
+            _ => return None,
+        };
+        Some(mem::replace(&mut done, end)..end)
+    });
+    grid.run_blocks(ranges, &mut desk.pool);
+    grid.code.learn(desk.lap.insert(Stopwatch::start()).nanoseconds_after(start), done.max(1));
+    (done < grid.blocks).then_some(done..grid.blocks)
 }
 
 fn transfer(transfer: Transfer) -> Option<Rest> {

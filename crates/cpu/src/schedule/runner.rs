@@ -6,20 +6,24 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
+use std::{hint, thread};
 
-use super::execute::{self, Rest};
+use super::execute::{self, Desk, Rest};
 use super::plan::{Next, PlanRun};
 use super::protocol::{Found, Place, Turn};
 use super::team::{Share, Team};
 use super::{Job, Sequence, Strand, Workers};
-use crate::kernel::{Activity, DefaultFloatMode, Pool, SignalStack};
+use crate::kernel::{Activity, DefaultFloatMode, SignalStack};
 use crate::processor::Stopwatch;
 use crate::state::DeviceState;
 
 /// The short operations that a strand runs before others get a turn.
 const OPERATIONS_PER_TURN: usize = 256;
+
+/// A worker that outruns the launching thread comes back for jobs no sooner than this. Each visit
+/// takes cache lines from that thread, and costs it more than several launches do.
+const SHORTEST_BATCH: Duration = Duration::from_micros(4);
 
 /// How long kernels spin in vain before the core is offered to the thread that they may wait for.
 const SPIN_BEFORE_YIELD: Duration = Duration::from_micros(100);
@@ -36,7 +40,7 @@ pub struct Runner {
     home: usize,
     strands: VecDeque<Strand>,
     shares: Vec<Share>,
-    pool: Pool,
+    desk: Desk,
     _signal_stack: Option<SignalStack>,
 }
 
@@ -48,7 +52,7 @@ impl Runner {
             home,
             strands: VecDeque::new(),
             shares: Vec::new(),
-            pool: Pool::default(),
+            desk: Desk::default(),
             _signal_stack: SignalStack::install(),
         }
     }
@@ -96,14 +100,14 @@ impl Runner {
                 spinning = None;
             }
         }
-        self.pool.trim();
+        self.desk.pool.trim();
     }
 
     fn advance_shares(&mut self) -> Activity {
         let mut liveliest = Activity::Waiting;
         let mut at = 0;
         while let Some(share) = self.shares.get_mut(at) {
-            let activity = share.advance(&mut self.pool, self.workers);
+            let activity = share.advance(&mut self.desk.pool, self.workers);
             liveliest = liveliest.max(activity);
             if activity == Activity::Finished {
                 self.strands.extend(self.shares.swap_remove(at).leave(self.workers));
@@ -115,6 +119,7 @@ impl Runner {
     }
 
     fn follow(&mut self, strand: Strand) {
+        self.desk.lap = None;
         match strand {
             Strand::Queue(sequence, turn) => self.run_jobs(sequence, turn),
             Strand::AfterJob(sequence, turn) => {
@@ -129,16 +134,24 @@ impl Runner {
 
     fn run_jobs(&mut self, sequence: Arc<Sequence>, mut turn: Turn<Job>) {
         let device = sequence.device;
+        let mut batch = self.goal.is_none().then(Stopwatch::start);
         for _ in 0..OPERATIONS_PER_TURN {
             if self.goal.is_some_and(|goal| !sequence.place(turn.number()).precedes(goal)) {
                 return self.workers.post(Strand::Queue(sequence, turn));
             }
             // SAFETY: the strand holds the turn, which keeps the job in place until it finishes.
-            if let Some(rest) = unsafe { execute::job(turn.job(), device, &mut self.pool) } {
+            if let Some(rest) = unsafe { execute::job(turn.job(), device, &mut self.desk) } {
                 return self.hand_over(rest, device, Strand::AfterJob(sequence, turn));
             }
+            let ends_batch = turn.ends_batch();
             let Some(next) = sequence.finish_job(turn) else { return };
             turn = next;
+            if let Some(batch) = batch.as_mut().filter(|_| ends_batch) {
+                while batch.elapsed() < SHORTEST_BATCH {
+                    hint::spin_loop();
+                }
+                *batch = *self.desk.lap.insert(Stopwatch::start());
+            }
         }
         self.strands.push_back(Strand::Queue(sequence, turn));
     }
@@ -151,7 +164,7 @@ impl Runner {
                 Next::Finished(then) => return self.strands.push_back(then),
             };
             // SAFETY: the strand holds the run.
-            if let Some(rest) = unsafe { execute::step(&run, rank, &mut self.pool) } {
+            if let Some(rest) = unsafe { execute::step(&run, rank, &mut self.desk) } {
                 if others_are_ready {
                     self.workers.post(Strand::Plan(run.clone()));
                 }

@@ -175,7 +175,7 @@ impl Share {
         }
         let Some(units) = claim(false) else { return Activity::Finished };
         match &team.work {
-            Work::Kernel(grid) => grid.run_blocks(units, pool),
+            Work::Kernel(grid) => grid.run_blocks([units], pool),
             // SAFETY: the team's strand keeps the operation, which keeps its memory.
             Work::Transfer(transfer) => unsafe { transfer.run(units) },
         }

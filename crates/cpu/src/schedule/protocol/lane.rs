@@ -75,6 +75,12 @@ impl<J> Turn<J> {
         &self.batch[0]
     }
 
+    /// Whether finishing this job will take the lane's lock.
+    #[inline]
+    pub fn ends_batch(&self) -> bool {
+        self.batch.len() == 1
+    }
+
     #[inline]
     pub fn number(&self) -> u64 {
         self.number
