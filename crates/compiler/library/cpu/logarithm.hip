@@ -67,35 +67,42 @@ INLINE T atanh(T x) {
   return select(size < 1 / dominant<T>, x, copysign(result, x));
 }
 
-// |x|^y, but for NaN in place of 1 where y ln |x| is zero times infinity.
-template <class T, class Exponent>
-INLINE T pow_magnitude(T x, Exponent y) {
-  T size = abs(x);
-  Wide<T> logarithm = log_wide(size);
-  logarithm.high =
-      select(size == 0, -infinity<T>, select(size < infinity<T>, logarithm.high, size));
-  return exp(logarithm * y);
-}
-
-// Programs often write squares and cubes as powers. A constant exponent leaves only the product.
+// x^y, given e^(y ln |x|), which is wrong where x is zero or either is not finite.
 template <class T>
-INLINE T pow(T x, T y) {
-  if (y == 2) return x * x;
-  if (y == 3) return x * x * x;
-  bool whole = trunc(y) == y;
-  bool odd = whole & (trunc(y * T(0.5)) != y * T(0.5));
-  T result = pow_magnitude(x, y);
+INLINE T pow_edges(T ordinary, T x, T y, bool whole, bool odd) {
+  T size = abs(x);
+  T limit = select((size > 1) == (y > 0), infinity<T>, T(0));
+  T result = select((size > 0) & is_finite(size) & is_finite(y), ordinary, limit);
+  result = select(is_nan(x) | is_nan(y), x + y, result);
   result = select((y == 0) | (x == 1) | ((x == -1) & whole), T(1), result);
   result = select(odd, copysign(result, x), result);
-  return select(!whole & (x < 0) & (x > -infinity<T>), not_a_number<T>, result);
+  // Programs often write squares and cubes as powers. A constant exponent leaves only the product.
+  result = select(y == 2, x * x, select(y == 3, x * x * x, result));
+  return select(!whole & (x < 0) & is_finite(x), not_a_number<T>, result);
+}
+
+template <class T>
+INLINE bool needs_pow_edges(T x, T y) {
+  return !(x > 0) | !is_finite(x * y) | (y == 2) | (y == 3);
+}
+
+template <class T>
+INLINE T pow(T x, T y) {
+  T result = exp(log_wide(abs(x)) * y);
+  if (unlikely(needs_pow_edges(x, y))) {
+    bool whole = trunc(y) == y;
+    result = pow_edges(result, x, y, whole, whole & (trunc(y * T(0.5)) != y * T(0.5)));
+  }
+  return result;
 }
 
 template <class T>
 INLINE T pown(T x, int n) {
-  if (n == 2 || n == 3) return pow(x, T(n));
   // A float cannot hold every int.
-  T result = pow_magnitude(x, ordered_sum(T(n & ~255), T(n & 255)));
-  return select(n == 0, T(1), select(bool(n & 1), copysign(result, x), result));
+  Wide<T> y = ordered_sum(T(n & ~255), T(n & 255));
+  T result = exp(log_wide(abs(x)) * y);
+  if (unlikely(needs_pow_edges(x, y.high))) result = pow_edges(result, x, y.high, true, n & 1);
+  return result;
 }
 
 FOR_EACH_REAL(STANDARD_UNARY, log, log)
