@@ -14,6 +14,9 @@ pub const ALIGNMENT: usize = PITCH_ALIGNMENT;
 
 const MAX_LINEAR_BYTES: usize = i32::MAX as usize;
 
+/// Device code counts the words of a slice in an `int`.
+const MAX_SLICE_BYTES: usize = 4 << 31;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
     Array(RawHandle),
@@ -98,7 +101,9 @@ impl Image {
                     within(height, limit)?,
                     1,
                 ];
-                u32::try_from(pitch).map_err(|_| MemoryError::PitchTooLarge(pitch))?;
+                if pitch > MAX_LINEAR_BYTES.min(MAX_SLICE_BYTES / height) {
+                    return Err(MemoryError::PitchTooLarge(pitch).into());
+                }
                 Self::of_memory(format, Shape::Grid, Level { address, pitch, size })
             }
         }

@@ -100,11 +100,6 @@ __ROSEHIP_DEVICE T from_words(words<Channels> source) {
   return bit_cast<T>(channels);
 }
 
-__ROSEHIP_DEVICE unsigned load_word(const __ROSEHIP_GLOBAL char* address) {
-  typedef unsigned __attribute__((may_alias)) any_word;
-  return *(const __ROSEHIP_GLOBAL any_word*)address;
-}
-
 // Decodes a channel of 8 or 16 bits, given in the top of a word.
 __ROSEHIP_DEVICE unsigned decode_narrow(descriptor_ref image, unsigned top, unsigned channel) {
   const unsigned spare = 32 - image.channel_bits;
@@ -122,31 +117,35 @@ __ROSEHIP_DEVICE unsigned decode_narrow(descriptor_ref image, unsigned top, unsi
   return bits_of(real);
 }
 
-// Every branch here depends on the format alone, so the threads of a warp agree on it.
+// Every branch here depends on the format alone, so the threads of a warp agree on it. Loads are of
+// whole words at a 32-bit index, which is what processors gather fastest.
 template <unsigned Channels>
-__ROSEHIP_DEVICE words<Channels> read_texel(descriptor_ref image, const __ROSEHIP_GLOBAL char* row,
-                                            unsigned x) {
-  const unsigned one = image.decode == decoding::integer ? 1 : bits_of(1.0f);
+__ROSEHIP_DEVICE words<Channels> read_texel(descriptor_ref image, level_ref level, unsigned x,
+                                            unsigned y, unsigned slice) {
+  typedef unsigned __attribute__((may_alias)) any_word;
+  const __ROSEHIP_GLOBAL any_word* plane =
+      (const __ROSEHIP_GLOBAL any_word*)row_of(level, 0, slice);
   const unsigned offset = x * image.texel_bytes;
+  const int first = y * (level.pitch / 4) + offset / 4;
+  const unsigned word = plane[first];
   words<Channels> texel;
+  for (unsigned index = 0; index < Channels; ++index) {
+    texel.of[index] = index < 3 ? 0 : image.decode == decoding::integer ? 1 : bits_of(1.0f);
+  }
   if (image.channel_bits == 32) {
+    texel.of[0] = word;
 #pragma unroll
-    for (unsigned index = 0; index < Channels; ++index) {
-      texel.of[index] = index == 0 || index < image.channels ? load_word(row + offset + 4 * index)
-                        : index == 3                         ? one
-                                                             : 0;
+    for (unsigned index = 1; index < Channels; ++index) {
+      if (index < image.channels) texel.of[index] = (plane + index)[first];
     }
     return texel;
   }
-  // Whole words, because processors cannot gather less. Rows are aligned, so these stay inside.
-  const unsigned low = load_word(row + (offset & ~3u)) >> (offset & 3) * 8;
-  const unsigned high = Channels > 2 && image.texel_bytes == 8 ? load_word(row + offset + 4) : low;
+  const unsigned low = word >> offset % 4 * 8;
+  const unsigned high = Channels > 2 && image.texel_bytes == 8 ? (plane + 1)[first] : low;
 #pragma unroll
   for (unsigned index = 0; index < Channels; ++index) {
     const unsigned top = (index < 2 ? low : high) << (-(index + 1) * image.channel_bits & 31);
-    texel.of[index] = index == 0 || index < image.channels ? decode_narrow(image, top, index)
-                      : index == 3                         ? one
-                                                           : 0;
+    if (index == 0 || index < image.channels) texel.of[index] = decode_narrow(image, top, index);
   }
   return texel;
 }

@@ -73,7 +73,7 @@ template <unsigned Channels>
 __ROSEHIP_DEVICE words<Channels> read_at(descriptor_ref image, level_ref level,
                                          const tap (&taps)[3]) {
   words<Channels> texel =
-      read_texel<Channels>(image, row_of(level, taps[1].index, taps[2].index), taps[0].index);
+      read_texel<Channels>(image, level, taps[0].index, taps[1].index, taps[2].index);
   const bool is_border = taps[0].is_border | taps[1].is_border | taps[2].is_border;
   for (unsigned index = 0; index < Channels; ++index) {
     const unsigned border = image.border[index];
@@ -108,8 +108,7 @@ __ROSEHIP_DEVICE words<Channels> interpolate(descriptor_ref image, level_ref lev
   for (unsigned axis = 0; axis < Axes; ++axis)
     pairs[axis] = surround(image, level, axis, place.at.along[axis]);
   words<Channels> sum = {};
-  // One copy of the decoding keeps a kernel with many fetches small.
-#pragma nounroll
+#pragma unroll
   for (unsigned corner = 0; corner < 1u << Axes; ++corner) {
     tap taps[3] = {{}, {}, {place.slice, false}};
     float weight = 1;
@@ -234,7 +233,7 @@ __ROSEHIP_DEVICE T fetch(descriptor_ref image, int x) {
   if (static_cast<unsigned>(x) >= static_cast<unsigned>(level.size[0])) return texel;
   // A stride that the compiler knows lets neighbouring threads share one wide load.
   if (is_stored_as_read) return ((const T*)level.data)[x];
-  return from_words<T>(read_texel<texel_type<T>::channels>(image, level.data, x));
+  return from_words<T>(read_texel<texel_type<T>::channels>(image, level, x, 0, 0));
 }
 
 // One channel of the four texels that a filter would blend, anticlockwise from the lower left.
