@@ -86,6 +86,10 @@ impl Event {
     pub(crate) fn outside_wait(&self) -> Result<Option<Operation>, EventError> {
         let Some(shared) = self.shared.clone() else { return Ok(None) };
         let recording = shared.latest()?;
+        // A device may have one thread for host calls, which must be free to announce our own.
+        if !shared.is_foreign(recording) || shared.is_finished(recording)? {
+            return Ok(None);
+        }
         let wait = move || shared.wait(recording).expect("the file's memory is in place");
         Ok(Some(Operation::HostCall(Arc::new(wait))))
     }

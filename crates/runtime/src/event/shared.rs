@@ -8,6 +8,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -30,6 +32,8 @@ pub(super) struct SharedState {
     /// A file lock keeps out other processes, but not other threads.
     file: Mutex<File>,
     token: u64,
+    /// The last recording begun through this state.
+    own_latest: AtomicU64,
 }
 
 impl SharedState {
@@ -39,7 +43,7 @@ impl SharedState {
         let token = RandomState::new().hash_one(std::process::id());
         file.write_all_at(&[0; (RING_START + RING_WORDS) as usize * 8], 0)?;
         write(&file, TOKEN, token)?;
-        Ok(Self { file: Mutex::new(file), token })
+        Ok(Self { file: Mutex::new(file), token, own_latest: AtomicU64::new(0) })
     }
 
     pub fn open(ticket: Ticket) -> io::Result<Self> {
@@ -52,7 +56,7 @@ impl SharedState {
         if read(&file, TOKEN)? != ticket.token {
             return Err(foreign());
         }
-        Ok(Self { file: Mutex::new(file), token: ticket.token })
+        Ok(Self { file: Mutex::new(file), token: ticket.token, own_latest: AtomicU64::new(0) })
     }
 
     pub fn ticket(&self) -> Ticket {
@@ -62,7 +66,14 @@ impl SharedState {
 
     /// Gives a new recording its number.
     pub fn begin(&self) -> io::Result<u64> {
-        self.update(BEGUN, |begun| begun + 1)
+        let recording = self.update(BEGUN, |begun| begun + 1)?;
+        self.own_latest.fetch_max(recording, SeqCst);
+        Ok(recording)
+    }
+
+    /// Whether a recording was made elsewhere, so that the event's own marker knows nothing of it.
+    pub fn is_foreign(&self, recording: u64) -> bool {
+        recording > self.own_latest.load(SeqCst)
     }
 
     pub fn finish(&self, recording: u64) -> io::Result<()> {
