@@ -22,7 +22,7 @@
 
 #define TEST(name) TEST_NEEDS(name, nothing)
 
-// `need` is two_devices, cpu or nvidia. The CPU is presented as two devices for the first.
+// `need` is two_devices, cpu, nvidia or clang. The CPU is presented as two devices for the first.
 #define TEST_NEEDS(name, need)                                          \
   static void test_##name();                                            \
   static test::Case case_##name(#name, test_##name, test::Needs::need); \
@@ -40,7 +40,7 @@
 
 namespace test {
 
-enum class Needs { nothing, two_devices, cpu, nvidia, parent };
+enum class Needs { nothing, two_devices, cpu, nvidia, clang, parent };
 
 struct Case {
   static inline Case* first = nullptr;
@@ -150,6 +150,7 @@ inline Outcome run_child(const char* name, std::initializer_list<const char*> se
 inline const char* run_if_possible(const Case& test) {
   if (test.needs == Needs::cpu && on_nvidia()) return "needs the CPU device";
   if (test.needs == Needs::nvidia && !on_nvidia()) return "needs an NVIDIA GPU";
+  if (test.needs == Needs::clang && getenv("TEST_WITHOUT_CLANG")) return "needs clang";
   int devices = 0;
   if (test.needs == Needs::two_devices) CHECK_HIP(hipGetDeviceCount(&devices));
   if (devices != 1) {

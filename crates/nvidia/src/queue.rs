@@ -79,6 +79,8 @@ pub struct NvidiaQueue {
 
 impl NvidiaQueue {
     pub fn new(gpu: &'static Gpu, priority: i32) -> DeviceResult<Self> {
+        // Loading code waits for the GPU, which may be waiting for just these kernels by then.
+        gpu.builtins()?;
         Ok(Self { stream: Arc::new(Stream::new(gpu, priority)?), cooperating: Mutex::new(()) })
     }
 }

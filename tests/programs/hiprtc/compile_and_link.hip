@@ -61,7 +61,7 @@ int result_of(const void* code, const char* kernel = "answer") {
 
 const char* const kAnswer = R"(extern "C" __global__ void answer(int* out) { *out = VALUE; })";
 
-TEST(source_sees_builtins_headers_and_options) {
+TEST_NEEDS(source_sees_builtins_headers_and_options, clang) {
   Program program(R"(#include "sub/a.h"
     #include "../b.h"
     extern "C" __global__ void answer(int* out) { *out = A + B + C + sqrtf(16.0f * blockDim.x); })",
@@ -71,14 +71,14 @@ TEST(source_sees_builtins_headers_and_options) {
   CHECK_EQ(result_of(program.code().data()), 127);
 }
 
-TEST(the_same_source_gives_the_same_bytes) {
+TEST_NEEDS(the_same_source_gives_the_same_bytes, clang) {
   Program first(kAnswer), second(kAnswer);
   CHECK_RTC(first.compile({"-DVALUE=1"}));
   CHECK_RTC(second.compile({"-DVALUE=1"}));
   CHECK(first.code() == second.code());
 }
 
-TEST(an_error_is_logged_under_the_programs_name) {
+TEST_NEEDS(an_error_is_logged_under_the_programs_name, clang) {
   Program program(kAnswer);
   CHECK_EQ(program.compile(), HIPRTC_ERROR_COMPILATION);
   CHECK(strstr(program.log().c_str(), "my \"file\".hip:1:"));
@@ -88,7 +88,7 @@ TEST(an_error_is_logged_under_the_programs_name) {
   CHECK(strstr(program.log().c_str(), "z80"));
 }
 
-TEST(name_expressions_instantiate_and_are_lowered) {
+TEST_NEEDS(name_expressions_instantiate_and_are_lowered, clang) {
   Program program(R"(namespace n { __device__ int größe = 5; }
     template <int N> __global__ void times(int* out) { *out = N * n::größe; })");
   const char* name;
@@ -105,7 +105,7 @@ TEST(name_expressions_instantiate_and_are_lowered) {
            HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
 }
 
-TEST(bitcode_links_from_memory_and_from_a_file) {
+TEST_NEEDS(bitcode_links_from_memory_and_from_a_file, clang) {
   Program caller(R"(__device__ int other();
     extern "C" __global__ void answer(int* out) { *out = other(); })");
   Program callee("__device__ int other() { return 42; }");
@@ -162,6 +162,6 @@ CHILD(compile_with_sigchld_ignored) {
   CHECK_EQ(result_of(program.code().data()), getpid());
 }
 
-TEST(a_host_that_ignores_its_children_can_still_compile) {
+TEST_NEEDS(a_host_that_ignores_its_children_can_still_compile, clang) {
   CHECK_EQ(test::run_child("compile_with_sigchld_ignored").status, 0);
 }

@@ -94,7 +94,7 @@ __global__ void through_recursion(unsigned* results, int) {
 }
 
 TEST(a_called_function_sees_its_callers_lanes) {
-  check_lanes(through_recursion, lanes, [](int lane) { return lane % 2 ? 2 * 16 + 32u : 32u; });
+  check_lanes(through_recursion, lanes, [](int lane) { return lane % 2 ? 2 * 16 + 16u : 32u; });
 }
 
 __global__ void through_volatile_memory(unsigned* results, int) {

@@ -206,7 +206,7 @@ static std::string bitcode_of(const char* source) {
   return bitcode;
 }
 
-TEST(bitcode_links_into_a_module) {
+TEST_NEEDS(bitcode_links_into_a_module, clang) {
   std::string caller = bitcode_of(
       "__device__ int answer();"
       "extern \"C\" __global__ void ask(char, int* out) { out[1] = answer(); }");

@@ -18,9 +18,6 @@
 #define QUATERNARY(T, name, nv)   \
   DEVICE T __nv_##nv(T, T, T, T); \
   DEVICE T __ocml_##name(T x, T y, T z, T w) { return __nv_##nv(x, y, z, w); }
-#define WITH_EXPONENT(T, name, nv) \
-  DEVICE T __nv_##nv(T, int);      \
-  DEVICE T __ocml_##name(T x, int n) { return __nv_##nv(x, n); }
 #define TO_EXPONENT(T, name, nv) \
   DEVICE int __nv_##nv(T);       \
   DEVICE int __ocml_##name(T x) { return __nv_##nv(x); }
@@ -115,7 +112,6 @@ BOTH(TERNARY, len3, norm3d)
 BOTH(TERNARY, rlen3, rnorm3d)
 BOTH(QUATERNARY, len4, norm4d)
 BOTH(QUATERNARY, rlen4, rnorm4d)
-BOTH(WITH_EXPONENT, pown, powi)
 BOTH(TO_EXPONENT, ilogb, ilogb)
 BOTH(SINE_AND_COSINE, sincos, sincos)
 BOTH(SINE_AND_COSINE, sincospi, sincospi)
@@ -129,10 +125,17 @@ ROUNDED(BINARY, div, fdiv, ddiv)
 ROUNDED(UNARY, sqrt, fsqrt, dsqrt)
 ROUNDED(TERNARY, fma, fmaf, fma)
 
+// libdevice's own multiplies repeatedly, and its error grows with the exponent.
+DEVICE double __ocml_pown_f64(double x, int n) { return n == 2 ? x * x : __nv_pow(x, n); }
+DEVICE float __ocml_pown_f32(float x, int n) {
+  const bool is_exact_as_float = n >= -(1 << 24) && n <= 1 << 24;
+  return n == 2 ? x * x : is_exact_as_float ? __nv_powf(x, n) : __nv_pow(x, n);
+}
+
 REPLACE("frem.f32", float, remainder_f32, (float x, float y)) { return __nv_fmodf(x, y); }
 REPLACE("frem.f64", double, remainder_f64, (double x, double y)) { return __nv_fmod(x, y); }
-REPLACE("llvm.powi.f32.i32", float, powi_f32, (float x, int n)) { return __nv_powif(x, n); }
-REPLACE("llvm.powi.f64.i32", double, powi_f64, (double x, int n)) { return __nv_powi(x, n); }
+REPLACE("llvm.powi.f32.i32", float, powi_f32, (float x, int n)) { return __ocml_pown_f32(x, n); }
+REPLACE("llvm.powi.f64.i32", double, powi_f64, (double x, int n)) { return __ocml_pown_f64(x, n); }
 
 // What follows needs no libdevice.
 constexpr float two_pi = 0x1.921fb6p+2f, log2_of_e = 0x1.715476p+0f, log2_of_ten = 0x1.a934f0p+1f;

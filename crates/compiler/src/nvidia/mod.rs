@@ -3,6 +3,7 @@
 pub mod atomics;
 pub mod constant_space;
 pub mod copies;
+pub mod early_loads;
 pub mod entry;
 pub mod fences;
 pub mod large_shared;
@@ -40,6 +41,7 @@ pub fn compile(
     constant_space::run(&module);
     machine.adopt(&module);
     stack::run(&module);
+    early_loads::run(&module);
     libdevice::run(&module, target.libdevice.as_deref())?;
     links::run(&module, &contents.variables);
     lock_step::describe_placeholders(&module);
@@ -56,9 +58,14 @@ pub fn compile(
 
 pub fn machine(architecture: &str) -> Result<Machine, CompileError> {
     static OPTIONS: Once = Once::new();
-    // Shared and private pointers are 32 bits wide, as portable bitcode has them.
+    // Shared and private pointers are 32 bits wide, as portable bitcode has them. The assembler
+    // unrolls loops further by itself.
     OPTIONS.call_once(|| {
-        llvm::set_options(&["--nvptx-short-ptr", "--nvvm-reflect-add=__CUDA_PREC_SQRT=1"]);
+        llvm::set_options(&[
+            "--nvptx-short-ptr",
+            "--nvvm-reflect-add=__CUDA_PREC_SQRT=1",
+            "--unroll-max-count=4",
+        ]);
     });
     let [.., newest] = ARCHITECTURES;
     let digits = architecture.strip_prefix("sm_").map(|name| name.trim_end_matches(['a', 'f']));

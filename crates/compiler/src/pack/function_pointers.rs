@@ -26,6 +26,11 @@ pub fn run(module: &Module) {
             continue;
         }
         let number = FIRST_NUMBER + SPACING * numbered.len() as i64;
+        // A virtual table casts its entries, and not every back end can cast a number.
+        let is_cast = |user: &&Value| user.is_constant() && user.is(Opcode::LLVMAddrSpaceCast);
+        for cast in others.iter().filter(is_cast) {
+            cast.replace_uses(Value::i64(number).constant_to_pointer(cast.ty()));
+        }
         function.replace_uses(Value::i64(number).constant_to_pointer(function.ty()));
         calls.iter().for_each(|call| call.set_operand(call.operand_count() - 1, *function));
         numbered.push((number, function));
