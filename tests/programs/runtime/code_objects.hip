@@ -141,6 +141,10 @@ TEST(every_launch_by_handle_runs_the_kernel) {
   Event start, stop;
   CHECK_STATUS(hipExtModuleLaunchKernel(kernel, 15, 1, 1, 8, 1, 1, 0, 0, arguments, nullptr),
                hipErrorInvalidValue);
+  CHECK_STATUS(hipExtModuleLaunchKernel(kernel, 16, 1, 1, 0, 1, 1, 0, 0, arguments, nullptr),
+               hipErrorInvalidConfiguration);
+  CHECK_STATUS(hipModuleLaunchKernel(kernel, 1, 1, 65537, 8, 1, 1, 0, 0, arguments, nullptr),
+               hipErrorInvalidValue);
   CHECK_HIP(hipExtModuleLaunchKernel(kernel, 16, 1, 1, 8, 1, 1, 0, 0, arguments, 0, start, stop));
   CHECK_HIP(hipHccModuleLaunchKernel(kernel, 16, 1, 1, 8, 4, 1, 0, 0, arguments, nullptr));
   CHECK_HIP(hipModuleLaunchCooperativeKernel(kernel, 2, 1, 1, 8, 1, 1, 0, nullptr, arguments));

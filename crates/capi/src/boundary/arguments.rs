@@ -246,6 +246,12 @@ impl StreamArg {
             Self(handle) => Stream::table().get(handle)?,
         })
     }
+
+    /// As [`StreamArg::get`], for a call that has its own code for a dead stream.
+    #[inline]
+    pub fn get_or(self, status: hipError_t) -> HipResult<Arc<Stream>> {
+        self.get().map_err(|failure| failure.replacing(hipErrorContextIsDestroyed, status))
+    }
 }
 
 impl Debug for StreamArg {

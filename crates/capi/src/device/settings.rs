@@ -42,7 +42,9 @@ fn known_limit(limit: hipLimit_t) -> HipResult<Limit> {
     match limit {
         hipLimit_t::hipLimitStackSize => Ok(Limit::Stack),
         hipLimit_t::hipLimitMallocHeapSize => Ok(Limit::Heap),
-        _ if limit.0 >= hipLimit_t::hipLimitRange.0 => Err(invalid("there is no such limit")),
+        _ if limit.0 as c_int >= hipLimit_t::hipLimitRange.0 as c_int => {
+            Err(invalid("there is no such limit"))
+        }
         _ => Err(Failure::new(hipErrorUnsupportedLimit, "only the stack and heap have limits")),
     }
 }

@@ -54,11 +54,10 @@ fn from_extra(function: &Function, extra: In<*mut c_void>) -> HipResult<Argument
     from_buffer(function, buffer.slice(*size.required()?)?)
 }
 
-/// Takes arguments that the program has laid out itself. It may leave off trailing padding.
+/// Takes arguments that the program has laid out itself. Its buffer may differ in trailing padding.
 pub fn from_buffer(function: &Function, given: &[u8]) -> HipResult<Arguments> {
     let needed = function.signature().argument_bytes;
     require(needed == 0 || !given.is_empty(), hipErrorInvalidValue, "the arguments are missing")?;
-    require(needed > 0 || given.is_empty(), hipErrorLaunchOutOfResources, "no argument is taken")?;
     let mut arguments = Arguments::zeroed(needed);
     let common = given.len().min(needed as usize);
     arguments.bytes_mut()[..common].copy_from_slice(&given[..common]);

@@ -37,6 +37,10 @@ fn launch(
     let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
     let request =
         Request::by_handle(function, stream, Shape { grid, block, dynamic_shared_bytes })?;
+    // AMD's runtime holds this call alone to the limits that it reports.
+    let limits = request.stream.context().properties().max_grid;
+    let fits = grid.into_iter().zip(limits).all(|(side, limit)| side <= limit);
+    require(fits, hipErrorInvalidValue, "the grid is larger than the device's limit")?;
     request.launch(arguments, extra).map_err(as_invalid_value)
 }
 
@@ -55,8 +59,11 @@ fn launch_cooperative(
     arguments: Pointers,
 ) -> HipResult {
     let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
-    let request =
-        Request::by_handle(function, stream, Shape { grid, block, dynamic_shared_bytes })?;
+    let request = Request::new(
+        function.get()?,
+        stream.get_or(hipErrorInvalidValue)?,
+        Shape { grid, block, dynamic_shared_bytes },
+    )?;
     Request { cooperative: true, ..request }.launch(arguments, In::NULL).map_err(as_invalid_value)
 }
 
@@ -101,8 +108,7 @@ fn launch_timed(
     _flags: u32,
 ) -> HipResult {
     let (threads, block) = ([threads_x, threads_y, threads_z], [block_x, block_y, block_z]);
-    let has_threads = !threads.contains(&0) && !block.contains(&0);
-    require(has_threads, hipErrorInvalidValue, "the launch has no threads")?;
+    require(!threads.contains(&0), hipErrorInvalidValue, "the launch has no threads")?;
     let dynamic_shared_bytes = shared_bytes.try_into().unwrap_or(u32::MAX);
     let one_block = Shape { grid: [1; 3], block, dynamic_shared_bytes };
     let mut request = Request::by_handle(function, stream, one_block)?;

@@ -63,9 +63,7 @@ impl Request {
         stream: StreamArg,
         shape: Shape,
     ) -> HipResult<Self> {
-        let stream = stream.get().map_err(|failure| {
-            failure.replacing(hipErrorContextIsDestroyed, hipErrorInvalidValue)
-        })?;
+        let stream = stream.get_or(hipErrorInvalidValue)?;
         Self::new(Function::find(function as usize)?, stream, shape)
     }
 

@@ -23,7 +23,7 @@ fn launch_all(entries: Vec<Entry>, flags: c_uint, cooperative: bool) -> HipResul
     require(!entries.is_empty(), hipErrorInvalidValue, "the list is empty")?;
     require(flags <= NO_JOIN_BEFORE | NO_JOIN_AFTER, hipErrorInvalidValue, "a flag is unknown")?;
     let prepare = |Entry { function, shape, stream, arguments }| {
-        let stream = StreamArg::from_pointer(stream).get().map_err(invalid)?;
+        let stream = StreamArg::from_pointer(stream).get_or(hipErrorInvalidValue)?;
         // SAFETY: each entry points at its arguments.
         let arguments = pack_arguments(&function, unsafe { In::new(arguments) }, In::NULL);
         let request = Request { function, stream, shape, cooperative };

@@ -78,7 +78,7 @@ fn synchronize(stream: StreamArg) -> HipResult {
 /// Holds a stream's later work until an event, as now recorded, is reached.
 #[hip_api(hipStreamWaitEvent, spt)]
 fn wait_for_event(stream: StreamArg, event: Handle<Event>, flags: c_uint) -> HipResult {
-    let (event, stream) = (event.get()?, stream.get()?);
+    let (event, stream) = (event.get()?, stream.get_or(hipErrorInvalidHandle)?);
     require(flags <= hipEventWaitExternal, hipErrorInvalidValue, "a flag is unknown")?;
     if flags == hipEventWaitExternal {
         return Ok(stream.submit_node(Operation::Wait(event), |work| work)?);
