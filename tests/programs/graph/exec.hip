@@ -186,3 +186,21 @@ TEST(releasing_too_much_cannot_take_an_object_from_a_graph) {
   CHECK(object.is_destroyed());
   CHECK_STATUS(hipUserObjectRetain(object.handle, 0), hipErrorInvalidValue);
 }
+
+TEST(a_launch_on_the_null_stream_finishes_its_copies_to_pageable_memory) {
+  const OnDevice device;
+  const Graph graph;
+  int result = 0;
+  const Node pause = graph.call([](void*) { usleep(20000); }, nullptr);
+  graph.copy(&result, device, {graph.fill(device, 7, {pause})});
+  CHECK_HIP(hipGraphLaunch(Exec(graph), nullptr));
+  CHECK_EQ(result, 7);
+}
+
+TEST(a_destructor_that_blocks_does_not_hang_the_release) {
+  static Gate gate;
+  hipUserObject_t object;
+  CHECK_HIP(hipUserObjectCreate(&object, &gate, Gate::wait, 1, hipUserObjectNoDestructorSync));
+  CHECK_HIP(hipUserObjectRelease(object));
+  gate.open();
+}

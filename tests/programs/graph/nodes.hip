@@ -116,6 +116,19 @@ TEST(linear_copy_nodes) {
   CHECK(found.srcPtr.ptr == digits.at(2) && found.extent.width == 4 && found.kind == kind);
 }
 
+TEST(a_copy_node_refuses_host_memory_declared_as_device_memory) {
+  const OnDevice device;
+  const Graph graph;
+  int host = 0;
+  Node node;
+  const hipMemcpyKind kind = hipMemcpyDeviceToDevice;
+  CHECK_STATUS(hipGraphAddMemcpyNode1D(&node, graph, nullptr, 0, device, &host, 4, kind),
+               hipErrorInvalidValue);
+  CHECK_STATUS(
+      hipGraphAddMemcpyNodeFromSymbol(&node, graph, nullptr, 0, &host, &variable, 4, 0, kind),
+      hipErrorInvalidValue);
+}
+
 TEST(box_copy_nodes) {
   const Shared result;
   const Digits digits;

@@ -85,5 +85,5 @@ fn update(
     node: Handle<Node>,
     parameters: In<hipGraphNodeParams>,
 ) -> HipResult {
-    update_node(exec, node, work(parameters.required()?)?)
+    update_node(exec, node, work(parameters.required()?))
 }

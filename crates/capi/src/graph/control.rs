@@ -51,7 +51,7 @@ fn child_graph(node: Handle<Node>, graph: Out<RawHandle>) -> HipResult {
 /// Gives an executable's child graph the parameters of another with the same nodes.
 #[hip_api(hipGraphExecChildGraphNodeSetParams)]
 fn update_child(exec: Handle<GraphExec>, node: Handle<Node>, graph: Handle<Graph>) -> HipResult {
-    update_node(exec, node, child(graph)?)
+    update_node(exec, node, child(graph))
 }
 
 fn event_work(event: Handle<Event>, operation: fn(Arc<Event>) -> Operation) -> HipResult<Work> {

@@ -6,7 +6,7 @@ use rosehip_runtime::operation::Copy3D;
 use super::*;
 use crate::context::CtxArg;
 use crate::memory::{
-    copy_from_driver, copy_from_parms, copy_from_symbol, copy_to_symbol, driver_of_copy,
+    Direction, copy_from_driver, copy_from_parms, copy_from_symbol, copy_to_symbol, driver_of_copy,
     linear_copy, parms_of_copy,
 };
 
@@ -15,8 +15,10 @@ fn of(copy: Option<Copy3D>, kind: Option<hipMemcpyKind>) -> Work {
 }
 
 fn of_run(copy: Option<Copy3D>, kind: hipMemcpyKind) -> HipResult<Work> {
-    require(copy.is_some(), hipErrorInvalidValue, "the size is zero")?;
-    Ok(of(copy, Some(kind)))
+    let copy = copy.ok_or_else(|| invalid("the size is zero"))?;
+    // A node is stricter than `hipMemcpy`, where one known pointer is enough.
+    Direction::of(kind)?.check(&copy)?;
+    Ok(of(Some(copy), Some(kind)))
 }
 
 fn copy_in(work: &Work) -> Option<&Copy3D> {
@@ -157,7 +159,7 @@ fn update_driver(
     parameters: In<HIP_MEMCPY3D>,
     _context: CtxArg,
 ) -> HipResult {
-    update_node(exec, node, driver(parameters)?)
+    update_node(exec, node, driver(parameters))
 }
 
 /// Writes a copy node's parameters in the driver's style.

@@ -13,6 +13,7 @@ const NODE_PRIORITY: u64 =
 
 fn make(graph: Handle<Graph>, flags: u64, allowed: u64) -> HipResult<Arc<GraphExec>> {
     require(flags & !allowed == 0, hipErrorInvalidValue, "a flag is unknown to this call")?;
+    require(flags.count_ones() <= 1, hipErrorInvalidValue, "flags cannot be combined")?;
     Ok(GraphExec::instantiate(&*graph.get()?, Context::current()?, flags, flags & AUTO_FREE != 0)?)
 }
 
@@ -139,19 +140,27 @@ fn update_result(kind: MismatchKind) -> hipGraphExecUpdateResult {
     }
 }
 
-pub fn update_node(exec: Handle<GraphExec>, node: Handle<Node>, work: Work) -> HipResult {
-    Ok(exec.get()?.set_work(node.raw(), work)?)
+pub fn update_node(
+    exec: Handle<GraphExec>,
+    node: Handle<Node>,
+    work: HipResult<Work>,
+) -> HipResult {
+    // An impossible direction differs from the node's own, and is refused as any other change is.
+    let work = work.map_err(|failure| {
+        failure.replacing(hipErrorInvalidMemcpyDirection, hipErrorInvalidValue)
+    })?;
+    Ok(exec.get()?.set_work(node.get()?.handle(), work)?)
 }
 
 /// Turns an executable's kernel, copy or fill node on or off.
 #[hip_api(hipGraphNodeSetEnabled)]
 fn set_enabled(exec: Handle<GraphExec>, node: Handle<Node>, enabled: c_uint) -> HipResult {
-    Ok(exec.get()?.set_enabled(node.raw(), enabled != 0)?)
+    Ok(exec.get()?.set_enabled(node.get()?.handle(), enabled != 0)?)
 }
 
 /// Says whether an executable's kernel, copy or fill node is on.
 #[hip_api(hipGraphNodeGetEnabled)]
 fn is_enabled(exec: Handle<GraphExec>, node: Handle<Node>, enabled: Out<c_uint>) -> HipResult {
-    enabled.required()?.write(exec.get()?.is_enabled(node.raw())?.into());
+    enabled.required()?.write(exec.get()?.is_enabled(node.get()?.handle())?.into());
     Ok(())
 }

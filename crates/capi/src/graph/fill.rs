@@ -49,5 +49,5 @@ fn update_driver(
     parameters: In<hipMemsetParams>,
     _context: CtxArg,
 ) -> HipResult {
-    update_node(exec, node, work(parameters)?)
+    update_node(exec, node, work(parameters))
 }

@@ -80,7 +80,7 @@ fn set_attribute(node: Handle<Node>, id: hipLaunchAttributeID, value: Out<c_int>
     let (node, number) = (node.get()?, value.required()?.read());
     let mut attributes = node.attributes()?;
     match id {
-        hipLaunchAttributeID::hipLaunchAttributeCooperative => attributes.cooperative = number != 0,
+        hipLaunchAttributeID::hipLaunchAttributeCooperative => attributes.cooperative = number,
         hipLaunchAttributeID::hipLaunchAttributePriority => {
             require(
                 PRIORITIES.contains(&number),
@@ -128,7 +128,7 @@ fn attribute(node: Handle<Node>, id: hipLaunchAttributeID, value: Out<c_int>) ->
     let attributes = node.get()?.attributes()?;
     match id {
         hipLaunchAttributeID::hipLaunchAttributeCooperative => {
-            value.required()?.write(attributes.cooperative.into())
+            value.required()?.write(attributes.cooperative)
         }
         hipLaunchAttributeID::hipLaunchAttributePriority => {
             value.required()?.write(attributes.priority)

@@ -4,12 +4,6 @@ use rosehip_runtime::memory::{GraphAllocation, graph_memory};
 
 use super::*;
 
-/// What the program asked of an allocation, beyond its size and device.
-struct Request {
-    pool: hipMemPoolProps,
-    access: Vec<hipMemAccessDesc>,
-}
-
 fn device_at(location: hipMemLocation) -> HipResult<&'static Context> {
     require(
         location.type_ == hipMemLocationType::hipMemLocationTypeDevice,
@@ -33,7 +27,7 @@ pub fn allocation(given: &hipMemAllocNodeParams) -> HipResult<Work> {
     let access = access.slice(if access.is_null() { 0 } else { given.accessDescCount })?;
     crate::memory::access_list(access).map_err(invalid)?;
     let memory = GraphAllocation::reserve(device_at(pool.location)?, given.bytesize)?;
-    Ok(Work::new(Body::Allocate(memory)).described(Kept(Request { pool, access: access.to_vec() })))
+    Ok(Work::new(Body::Allocate(memory)).described(Kept(*given)))
 }
 
 pub fn allocated_address(work: &Work) -> Option<*mut c_void> {
@@ -61,32 +55,20 @@ fn add_allocation(
     Ok(())
 }
 
-/// Writes an allocation node's parameters. The array of access rights belongs to the node.
+/// Writes an allocation node's parameters. The array of access rights is the program's own.
 #[hip_api(hipGraphMemAllocNodeGetParams)]
 fn allocation_parameters(node: Handle<Node>, parameters: Out<hipMemAllocNodeParams>) -> HipResult {
     read_node(node, NodeKind::Allocate, parameters, |work| {
         let Body::Allocate(memory) = work.body() else { return None };
-        let Kept(request) = work.description_or(|| {
-            let id = memory.allocation().context().ordinal() as c_int;
-            let location =
-                hipMemLocation { type_: hipMemLocationType::hipMemLocationTypeDevice, id };
-            let pool = hipMemPoolProps {
-                allocType: hipMemAllocationType::hipMemAllocationTypePinned,
-                location,
-                ..Default::default()
-            };
-            Kept(Request { pool, access: Vec::new() })
-        })?;
-        Some(hipMemAllocNodeParams {
-            poolProps: request.pool,
-            accessDescs: request
-                .access
-                .first()
-                .map_or(std::ptr::null(), |_| request.access.as_ptr()),
-            accessDescCount: request.access.len(),
-            bytesize: memory.size(),
-            dptr: memory.address() as *mut c_void,
-        })
+        let given = kept(work).copied().unwrap_or_else(|| {
+            let mut captured =
+                hipMemAllocNodeParams { bytesize: memory.size(), ..Default::default() };
+            captured.poolProps.allocType = hipMemAllocationType::hipMemAllocationTypePinned;
+            captured.poolProps.location.type_ = hipMemLocationType::hipMemLocationTypeDevice;
+            captured.poolProps.location.id = memory.allocation().context().ordinal() as c_int;
+            captured
+        });
+        Some(hipMemAllocNodeParams { dptr: memory.address() as *mut c_void, ..given })
     })
 }
 
@@ -129,16 +111,15 @@ fn attribute(device: c_int, attribute: hipGraphMemAttributeType, bytes: Out<usiz
 #[hip_api(hipDeviceSetGraphMemAttribute)]
 fn reset_mark(device: c_int, attribute: hipGraphMemAttributeType, bytes: In<u64>) -> HipResult {
     let context = Context::get(device)?;
-    require(*bytes.required()? == 0, hipErrorInvalidValue, "a mark can only be set to zero")?;
-    match attribute {
-        hipGraphMemAttributeType::hipGraphMemAttrUsedMemHigh => {
-            graph_memory::reset_used_high(context)
-        }
+    let reset = match attribute {
+        hipGraphMemAttributeType::hipGraphMemAttrUsedMemHigh => graph_memory::reset_used_high,
         hipGraphMemAttributeType::hipGraphMemAttrReservedMemHigh => {
-            graph_memory::reset_reserved_high(context)
+            graph_memory::reset_reserved_high
         }
         _ => return Err(invalid("only a high-water mark can be set")),
-    }
+    };
+    require(*bytes.required()? == 0, hipErrorInvalidValue, "a mark can only be set to zero")?;
+    reset(context);
     Ok(())
 }
 

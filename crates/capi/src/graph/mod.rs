@@ -34,7 +34,7 @@ macro_rules! node_calls {
             $(#[$update_doc])*
             #[hip_api($update)]
             fn update(exec: Handle<GraphExec>, node: Handle<Node>, $($parameter: $type),*) -> HipResult {
-                update_node(exec, node, $make($($parameter),*)?)
+                update_node(exec, node, $make($($parameter),*))
             }
         }
     };

@@ -22,6 +22,7 @@ fn adjust(
     check_count(count)?;
     if let Ok(object) = object.get() {
         change(&object);
+        object.let_destructor_finish();
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ pub type Described = HipResult<Option<Copy3D>>;
 
 /// Which sides of a copy the program says are on the device.
 #[derive(Clone, Copy)]
-pub(super) struct Direction {
+pub struct Direction {
     pub from_device: bool,
     pub to_device: bool,
 }
@@ -34,13 +34,15 @@ impl Direction {
     /// Describes a copy in which a side said to be on the device must be memory that HIP knows.
     pub fn copy(self, destination: &Place, source: &Place, extent: Extent) -> Described {
         let copy = Copy3D::new(destination, source, extent)?;
-        if let Some(copy) = &copy {
-            let is_stray = |claimed, side: Region| claimed && side.residence == Residence::Pageable;
-            let strays = is_stray(self.from_device, copy.source)
-                || is_stray(self.to_device, copy.destination);
-            require(!strays, hipErrorInvalidValue, "a device pointer is in no allocation")?;
-        }
+        copy.iter().try_for_each(|copy| self.check(copy))?;
         Ok(copy)
+    }
+
+    pub fn check(self, copy: &Copy3D) -> HipResult {
+        let is_stray = |claimed, side: Region| claimed && side.residence == Residence::Pageable;
+        let strays =
+            is_stray(self.from_device, copy.source) || is_stray(self.to_device, copy.destination);
+        require(!strays, hipErrorInvalidValue, "a device pointer is in no allocation")
     }
 }
 

@@ -16,7 +16,9 @@ mod symbol;
 mod virtual_memory;
 
 pub use array::{channels_of, driver_format_of, format_from_channels, format_from_driver};
-pub use describe::{copy_from_driver, copy_from_parms, driver_of_copy, linear_copy, parms_of_copy};
+pub use describe::{
+    Direction, copy_from_driver, copy_from_parms, driver_of_copy, linear_copy, parms_of_copy,
+};
 pub use fill::{fill_from_params, params_of_fill};
 pub use pool::access_list;
 use rosehip_runtime::memory::MemoryError;

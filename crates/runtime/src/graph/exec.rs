@@ -10,7 +10,8 @@ use super::{Body, Graph, GraphError, Work, planner};
 use crate::device::Executable;
 use crate::handle::{Kind, RawHandle};
 use crate::memory::GraphAllocation;
-use crate::operation::{GraphLaunch, Retained};
+use crate::operation::{GraphLaunch, Residence, Retained};
+use crate::stream::Role;
 use crate::{Context, Operation, Result, Stream, capture, resource};
 
 pub struct GraphExec {
@@ -42,6 +43,7 @@ pub(super) struct Prepared {
     /// launch and at its end, where the stream repeats them.
     shared_events: Vec<Operation>,
     retained: Option<Retained>,
+    writes_pageable_memory: bool,
     launched: bool,
 }
 
@@ -57,13 +59,21 @@ impl Prepared {
         }
         let is_shared = |operation: &&Operation| matches!(operation, Operation::Record(event) | Operation::Wait(event) if event.ticket().is_ok());
         let shared_events = plan.operations().iter().filter(is_shared).cloned().collect();
+        let writes_pageable_memory = plan.operations().iter().any(|operation| matches!(operation, Operation::Copy(copy) if copy.destination.residence == Residence::Pageable));
         let executable = context.device().prepare(Arc::new(plan))?;
         let works = outline.steps.iter().map(|step| &step.work);
         let memory_nodes: Vec<_> = works.filter(|work| work.kind().is_memory()).cloned().collect();
         let holds_nothing = memory_nodes.is_empty() && outline.objects.is_empty();
         let retained = (!holds_nothing)
             .then(|| Arc::new((memory_nodes.clone(), outline.objects.clone())) as Retained);
-        Ok(Self { executable, memory_nodes, shared_events, retained, launched: false })
+        Ok(Self {
+            executable,
+            memory_nodes,
+            shared_events,
+            retained,
+            writes_pageable_memory,
+            launched: false,
+        })
     }
 
     fn allocations(&self) -> impl Iterator<Item = &GraphAllocation> {
@@ -169,8 +179,15 @@ impl GraphExec {
         let queued = prepared.queue(stream);
         prepared.launched = true;
         let freed = prepared.free();
+        // As with `hipMemcpyAsync`, programs read such memory without waiting, since AMD's runtime has.
+        let waits = prepared.writes_pageable_memory && stream.role() == Role::Null;
         state.last_stream = Some(stream.clone());
-        queued.and(freed)
+        drop(state);
+        queued.and(freed)?;
+        if waits {
+            stream.queue().synchronize()?;
+        }
+        Ok(())
     }
 
     /// Does now what the next launch on `stream` would otherwise have to do first.

@@ -21,7 +21,8 @@ resource!(Node, Kind::GraphNode);
 /// How a kernel node is launched. These outlast a change of its kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KernelAttributes {
-    pub cooperative: bool,
+    /// Any value but zero makes the launch cooperative.
+    pub cooperative: i32,
     /// A hint, like the window.
     pub priority: i32,
     pub window: AccessWindow,

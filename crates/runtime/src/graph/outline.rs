@@ -70,7 +70,7 @@ impl Outline {
         layer.steps.reserve_exact(order.len());
         for index in order {
             let vertex = &content.topology[index];
-            let cooperative = vertex.attributes.as_ref().is_some_and(|set| set.cooperative);
+            let cooperative = vertex.attributes.as_ref().is_some_and(|set| set.cooperative != 0);
             let step = Step { cooperative, ..Step::new(vertex.handle, vertex.work.clone()) };
             let dependencies = vertex.dependencies.iter().map(|&earlier| ranks[earlier as usize]);
             ranks[index as usize] = layer.push(step, dependencies);

@@ -29,8 +29,8 @@ pub(super) struct Vertex {
 impl Vertex {
     pub fn new(handle: RawHandle, work: Arc<Work>) -> Self {
         let cooperative = matches!(work.operation(), Some(Operation::Kernel(launch)) if launch.cooperative.is_some());
-        let attributes =
-            cooperative.then(|| Box::new(KernelAttributes { cooperative, ..Default::default() }));
+        let attributes = cooperative
+            .then(|| Box::new(KernelAttributes { cooperative: 1, ..Default::default() }));
         let (dependencies, dependents) = Default::default();
         Self { handle, lineage: handle, work, attributes, dependencies, dependents }
     }

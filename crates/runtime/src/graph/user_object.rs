@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::Graph;
 use crate::handle::{Kind, RawHandle, Resource};
@@ -15,12 +16,14 @@ use crate::{background, resource};
 pub struct UserObject {
     handle: RawHandle,
     life: Mutex<Life>,
+    destroyed: Condvar,
 }
 
 struct Life {
     program_references: u64,
     holds: u64,
     destructor: Option<Box<dyn FnOnce() + Send>>,
+    is_dying: bool,
 }
 
 resource!(UserObject, Kind::UserObject);
@@ -28,27 +31,47 @@ resource!(UserObject, Kind::UserObject);
 impl UserObject {
     pub fn create(references: u32, destructor: impl FnOnce() + Send + 'static) -> RawHandle {
         let destructor = Some(Box::new(destructor) as Box<_>);
-        let life = Life { program_references: references.into(), holds: 0, destructor };
-        Self::table().insert_with(|handle| Self { handle, life: Mutex::new(life) }).handle
+        let life =
+            Life { program_references: references.into(), holds: 0, destructor, is_dying: false };
+        Self::table()
+            .insert_with(|handle| Self {
+                handle,
+                life: Mutex::new(life),
+                destroyed: Condvar::new(),
+            })
+            .handle
     }
 
-    pub fn retain(&self, count: u32) {
+    pub fn retain(self: &Arc<Self>, count: u32) {
         self.change(|life| life.program_references += u64::from(count));
     }
 
     /// As on AMD hardware, releasing more references than there are does nothing.
-    pub fn release(&self, count: u32) {
+    pub fn release(self: &Arc<Self>, count: u32) {
         self.change(|life| subtract(&mut life.program_references, count));
     }
 
-    fn change(&self, change: impl FnOnce(&mut Life)) {
+    /// Gives a destructor that has fallen due a moment to finish. AMD's runs within the last
+    /// release, and programs exit straight afterwards. One that blocks is left to itself.
+    pub fn let_destructor_finish(&self) {
+        const GRACE: Duration = Duration::from_millis(100);
+        self.destroyed.wait_while_for(&mut self.life.lock(), |life| life.is_dying, GRACE);
+    }
+
+    fn change(self: &Arc<Self>, change: impl FnOnce(&mut Life)) {
         let mut life = self.life.lock();
         change(&mut life);
         if (life.program_references, life.holds) == (0, 0)
             && let Some(destructor) = life.destructor.take()
         {
             Self::table().remove(self.handle).ok();
-            background::defer(destructor);
+            life.is_dying = true;
+            let object = self.clone();
+            background::defer(move || {
+                destructor();
+                object.life.lock().is_dying = false;
+                object.destroyed.notify_all();
+            });
         }
     }
 }
