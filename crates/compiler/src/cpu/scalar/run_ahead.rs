@@ -89,7 +89,6 @@ fn meeting_points(flow: &Flow, pauses: &[Value]) -> Vec<Value> {
     let follows_wait = flow.reached_from(pauses.iter().map(|&pause| flow.block_of(pause)));
     let is_meeting =
         |it: Value| it.is(Opcode::LLVMRet) || Builtin::of(it).is_some_and(Builtin::is_collective);
-    |instruction| Builtin::of(instruction).is_some_and(Builtin::is_collective);
     let mut points: Vec<Value> = flow
         .instructions()
         .filter(|&it| follows_wait[flow.block_of(it)] && is_meeting(it))
