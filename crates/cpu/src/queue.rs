@@ -1,14 +1,14 @@
 //! The runtime's queue, over a [`Sequence`].
 
 use std::sync::Arc;
-use std::{ptr, slice};
 
 use rosehip_runtime::Operation;
 use rosehip_runtime::device::{DeviceResult, Marker, Queue};
-use rosehip_runtime::operation::{Copy3D, Residence, Retained};
+use rosehip_runtime::operation::{Copy3D, Extent, Region, Residence, Retained};
 
 use crate::marker::CpuMarker;
 use crate::schedule::{Job, PreparedPlan, Sequence};
+use crate::transfer::Transfer;
 
 /// As on AMD hardware, a pageable source up to this size is set aside, and a larger one waits.
 const MAX_STAGED_BYTES: usize = 1 << 20;
@@ -18,7 +18,8 @@ pub struct CpuQueue(pub Arc<Sequence>);
 impl CpuQueue {
     fn copy(&self, mut copy: Copy3D) -> DeviceResult<()> {
         if copy.destination.residence != Residence::Pageable {
-            let is_small = copy.extent.is_linear() && copy.extent.width <= MAX_STAGED_BYTES;
+            let is_small =
+                copy.extent.width * copy.extent.height * copy.extent.depth <= MAX_STAGED_BYTES;
             if copy.source.residence == Residence::Pageable && is_small && !self.is_idle()? {
                 stage_source(&mut copy);
             }
@@ -32,11 +33,15 @@ impl CpuQueue {
 }
 
 fn stage_source(copy: &mut Copy3D) {
-    let source = ptr::with_exposed_provenance::<u8>(copy.source.address);
-    // SAFETY: the program has named these bytes as the source of a copy.
-    let bytes = unsafe { slice::from_raw_parts(source, copy.extent.width) }.to_vec();
-    copy.source.address = bytes.as_ptr().expose_provenance();
-    copy.source.residence = Residence::Pinned;
+    let Extent { width, height, depth } = copy.extent;
+    let mut bytes = vec![0u8; width * height * depth];
+    let address = bytes.as_mut_ptr().expose_provenance();
+    let staged =
+        Region { address, pitch: width, slice_pitch: width * height, residence: Residence::Pinned };
+    let gather = Transfer::copy(&Copy3D { destination: staged, retained: None, ..*copy });
+    // SAFETY: the program has named the source for a copy, and `bytes` holds all of it.
+    unsafe { gather.run(0..gather.pieces()) };
+    copy.source = staged;
     copy.retained = Some(Arc::new((bytes, copy.retained.take())) as Retained);
 }
 

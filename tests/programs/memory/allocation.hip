@@ -181,6 +181,17 @@ TEST(a_reset_frees_everything) {
   CHECK_EQ(test::run_child("resets_with_memory_allocated").status, 0);
 }
 
+CHILD(prints_its_architecture) {
+  hipDeviceProp_t properties;
+  CHECK_HIP(hipGetDeviceProperties(&properties, 0));
+  puts(properties.gcnArchName);
+}
+
+TEST_NEEDS(the_architecture_shows_unified_memory_on_request, cpu) {
+  CHECK(test::run_child("prints_its_architecture", {"HSA_XNACK=1"}).out_has(":xnack+"));
+  CHECK(!test::run_child("prints_its_architecture", {"HSA_XNACK=0"}).out_has("xnack"));
+}
+
 static int range_value(hipMemRangeAttribute attribute, const void* address, size_t size) {
   int value;
   CHECK_HIP(hipMemRangeGetAttribute(&value, sizeof value, attribute, address, size));

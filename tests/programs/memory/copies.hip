@@ -237,6 +237,17 @@ TEST(a_pageable_source_may_be_overwritten_at_once) {
   }
 }
 
+TEST_NEEDS(small_pageable_rows_are_set_aside_rather_than_waited_for, cpu) {
+  Buffer to(Kind::device, 8);
+  Bytes from = {1, 2, 0, 3, 4, 0};
+  {
+    Gate gate(nullptr);
+    CHECK_HIP(hipMemcpy2DAsync(to, 2, from.data(), 3, 2, 2, any));
+    from.assign(6, 9);
+  }
+  CHECK(read_bytes(to, 4) == Bytes{1, 2, 3, 4});
+}
+
 TEST(work_on_device_memory_alone_does_not_hold_the_host) {
   Buffer to(Kind::device, 64, 1), from(Kind::device, 64, 2), pinned(Kind::pinned, 64, 3);
   {

@@ -24,6 +24,25 @@ TEST(a_freed_block_serves_its_own_stream_at_once_and_others_later) {
   CHECK_HIP(hipFreeAsync(nullptr, stream));
 }
 
+TEST(a_freed_block_serves_a_stream_that_follows_the_free) {
+  Pool pool;
+  Stream stream(hipStreamNonBlocking), other(hipStreamNonBlocking);
+  Event before, after;
+  void *first = pool.allocate(mebibyte, stream), *too_early;
+  {
+    Gate gate(stream);
+    CHECK_HIP(hipEventRecord(before, stream));
+    CHECK_HIP(hipFreeAsync(first, stream));
+    CHECK_HIP(hipEventRecord(after, stream));
+    CHECK_HIP(hipStreamWaitEvent(other, before, 0));
+    too_early = pool.allocate(mebibyte, other);
+    CHECK(too_early != first);
+    CHECK_HIP(hipStreamWaitEvent(other, after, 0));
+    CHECK_EQ(pool.allocate(mebibyte, other), first);
+  }
+  for (void* block : {first, too_early}) CHECK_HIP(hipFreeAsync(block, other));
+}
+
 TEST(a_pool_keeps_what_its_threshold_allows) {
   Pool pool;
   void *first = pool.allocate(mebibyte, nullptr), *second = pool.allocate(mebibyte, nullptr);

@@ -14,6 +14,14 @@ fn terminated<const N: usize>(text: &str) -> [c_char; N] {
     std::array::from_fn(|_| bytes.next().unwrap_or(0) as c_char)
 }
 
+/// As on AMD's devices, `HSA_XNACK=1` asks to be told in the name that kernels reach all memory.
+fn target_id(architecture: &str, context: &Context) -> String {
+    let is_asked = std::env::var_os("HSA_XNACK").is_some_and(|value| value == "1");
+    let feature =
+        if is_asked && context.properties().reaches_pageable_memory { ":xnack+" } else { "" };
+    format!("{architecture}{feature}")
+}
+
 pub fn saturated(value: impl TryInto<c_int>) -> c_int {
     value.try_into().unwrap_or(c_int::MAX)
 }
@@ -96,7 +104,7 @@ pub fn properties_of(context: &Context) -> hipDeviceProp_tR0600 {
     let [domain, bus, slot] = own.pci.map(saturated);
     hipDeviceProp_tR0600 {
         name: terminated(&own.name),
-        gcnArchName: terminated(architecture.name),
+        gcnArchName: terminated(&target_id(architecture.name, context)),
         major: saturated(major),
         minor: saturated(minor),
         warpSize: saturated(architecture.warp_size),

@@ -50,8 +50,9 @@ pub(super) fn check_descriptor_type(kind: hipMemAllocationHandleType) -> HipResu
 
 /// A descriptor that the program lends to a call, as the value of a pointer.
 pub(super) fn lent_descriptor(value: &usize) -> HipResult<BorrowedFd<'_>> {
-    let number = c_int::try_from(*value).ok().filter(|number| *number > 0);
-    let number = number.ok_or_else(|| invalid("the handle is not a file descriptor"))?;
+    // Exporting writes an `int`, so programs that keep it in a wider variable leave the rest unset.
+    let number = *value as c_int;
+    require(number > 0, hipErrorInvalidValue, "the handle is not a file descriptor")?;
     // SAFETY: the program keeps the descriptor open during the call. If it is not open at all, it
     // is only ever given to system calls, which refuse it.
     Ok(unsafe { BorrowedFd::borrow_raw(number) })

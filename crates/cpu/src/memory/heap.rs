@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use rustix::io::Result;
@@ -23,20 +24,27 @@ const MARGIN: usize = 64 << 10;
 pub struct Extent {
     pub pages: Arc<Pages>,
     pub range: Range<usize>,
+    /// Counts the extents that were made before this one.
+    pub serial: usize,
 }
 
 impl Extent {
+    fn new(pages: Arc<Pages>, range: Range<usize>) -> Self {
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        Self { pages, range, serial: MADE.fetch_add(1, Ordering::Relaxed) }
+    }
+
     /// `size` bytes that start on a huge page.
     fn map(size: usize) -> Result<Self> {
         let pages = Pages::private(size + HUGE_PAGE + 2 * MARGIN)?;
         let start = (pages.range().start + MARGIN).next_multiple_of(HUGE_PAGE);
         pages.prefer_huge_pages(start..start + size);
-        Ok(Self { pages: Arc::new(pages), range: start..start + size })
+        Ok(Self::new(Arc::new(pages), start..start + size))
     }
 
     fn cut(&mut self, size: usize) -> Self {
         self.range.start += size;
-        Self { pages: self.pages.clone(), range: self.range.start - size..self.range.start }
+        Self::new(self.pages.clone(), self.range.start - size..self.range.start)
     }
 }
 

@@ -8,8 +8,6 @@ mod sharing;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use budget::{Budget, Charge};
 use heap::Extent;
@@ -28,7 +26,6 @@ pub struct Memory {
     /// This device's share of the host's memory.
     device: Arc<Budget>,
     blocks: Mutex<BTreeMap<Address, Block>>,
-    turn: AtomicUsize,
 }
 
 struct Block {
@@ -41,7 +38,7 @@ struct Block {
 impl Memory {
     /// The memory of one of `devices`, which get equal shares.
     pub fn new(devices: usize) -> Self {
-        Self { device: Budget::share(devices), blocks: Mutex::default(), turn: AtomicUsize::new(0) }
+        Self { device: Budget::share(devices), blocks: Mutex::default() }
     }
 
     pub fn total(&self) -> usize {
@@ -55,13 +52,10 @@ impl Memory {
     pub fn allocate(&self, kind: MemoryKind, size: usize) -> DeviceResult<Address> {
         let budget = if kind == MemoryKind::Device { &self.device } else { Budget::host() };
         let charge = budget.charge(size)?;
-        let (offset, room) = if kind == MemoryKind::Device && size >= STAGGERED_FROM {
-            (self.turn.fetch_add(1, Relaxed) % STAGGER_TURNS * STAGGER, STAGGER_TURNS * STAGGER)
-        } else {
-            (0, 0)
-        };
-        let extent = heap::take(size + room).map_err(system_error)?;
-        let address = extent.range.start + offset;
+        let turns =
+            if kind == MemoryKind::Device && size >= STAGGERED_FROM { STAGGER_TURNS } else { 1 };
+        let extent = heap::take(size + (turns - 1) * STAGGER).map_err(system_error)?;
+        let address = extent.range.start + extent.serial % turns * STAGGER;
         self.blocks.lock().insert(address, Block { extent, file: None, _charge: charge });
         Ok(address)
     }

@@ -10,6 +10,7 @@ pub use shared::Ticket;
 use crate::capture;
 use crate::device::{Elapsed, Marker, MarkerOptions};
 use crate::handle::{Kind, RawHandle, Resource};
+use crate::memory::FreesSeen;
 use crate::{Context, Operation, Result, resource};
 
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +37,7 @@ pub struct Event {
     options: MarkerOptions,
     marker: Box<dyn Marker>,
     shared: Option<Arc<SharedState>>,
+    pub(crate) frees: FreesSeen,
 }
 
 resource!(Event, Kind::Event);
@@ -66,7 +68,8 @@ impl Event {
         shared: Option<Arc<SharedState>>,
     ) -> Result<Arc<Self>> {
         let marker = context.device().create_marker(options)?;
-        let make = |handle| Self { handle, context, options, marker, shared };
+        let frees = FreesSeen::default();
+        let make = |handle| Self { handle, context, options, marker, shared, frees };
         Ok(Self::table().insert_with(make))
     }
 

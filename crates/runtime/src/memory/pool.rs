@@ -1,7 +1,8 @@
 //! Pools: stream-ordered allocation.
 //!
 //! A freed block can serve its own stream again at once, since that stream's later work follows its
-//! earlier work. Other streams get it once the work before the free has finished.
+//! earlier work. Another stream gets it once the work before the free has finished, or once it has
+//! waited for an event that was recorded after the free.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
@@ -12,6 +13,7 @@ use parking_lot::Mutex;
 
 use super::allocation::{Block, Origin};
 use super::error::require;
+use super::frees::FreePoint;
 use super::{Allocation, MemoryError, Usage, table};
 use crate::device::{Access, DeviceError, Marker, MarkerOptions, MemoryKind};
 use crate::handle::{Kind, RawHandle, Resource};
@@ -100,7 +102,7 @@ struct Stock {
 struct Spare {
     block: Arc<Block>,
     /// The stream that freed the block, and where. `None` if the host waited and then freed it.
-    freed_at: Option<(u64, Box<dyn Marker>)>,
+    freed_at: Option<(FreePoint, Box<dyn Marker>)>,
 }
 
 impl Spare {
@@ -121,7 +123,7 @@ impl Lease {
         let mark = |stream: &Stream| -> Result<_> {
             let marker = stream.context().device().create_marker(MarkerOptions::default())?;
             stream.queue().record(&*marker)?;
-            Ok((stream.id(), marker))
+            Ok((FreePoint::next(stream), marker))
         };
         let freed_at = stream.map(mark).transpose();
         let range = &self.block.range;
@@ -183,7 +185,7 @@ impl Pool {
 
     /// Gives `size` bytes, never zero, for the work that `stream` is given from now on.
     pub fn allocate(self: &Arc<Self>, size: usize, stream: &Stream) -> Result<Address> {
-        let block = match self.take_spare(size, stream) {
+        let block = match self.take_spare(size, stream)? {
             Some(block) => block,
             None => self.grow(size)?,
         };
@@ -195,15 +197,26 @@ impl Pool {
         Ok(allocation.address())
     }
 
-    fn take_spare(&self, size: usize, stream: &Stream) -> Option<Arc<Block>> {
+    fn take_spare(&self, size: usize, stream: &Stream) -> Result<Option<Arc<Block>>> {
         let mut stock = self.stock.lock();
-        let opportunistic = stock.allows[Reuse::Opportunistic as usize];
+        let allows = |reuse: Reuse| stock.allows[reuse as usize];
+        let is_ready = |spare: &Spare| {
+            spare.freed_at.as_ref().is_none_or(|(point, _)| {
+                point.stream == stream.id()
+                    || allows(Reuse::FollowingEvents) && stream.frees.includes(*point)
+                    || allows(Reuse::Opportunistic) && spare.is_unused()
+            })
+        };
         let mut near_in_size = stock.spare.range((size, 0)..=(size.saturating_mul(2), usize::MAX));
-        let (&key, _) = near_in_size.find(|(_, spare)| match &spare.freed_at {
-            Some((freer, _)) => *freer == stream.id() || opportunistic && spare.is_unused(),
-            None => true,
-        })?;
-        stock.spare.remove(&key).map(|spare| spare.block)
+        let Some((&key, spare)) = near_in_size.find(|(_, spare)| is_ready(spare)) else {
+            return Ok(None);
+        };
+        if let Some((point, marker)) = &spare.freed_at
+            && point.stream != stream.id()
+        {
+            stream.queue().wait(&**marker)?;
+        }
+        Ok(stock.spare.remove(&key).map(|spare| spare.block))
     }
 
     fn grow(&self, size: usize) -> Result<Arc<Block>> {

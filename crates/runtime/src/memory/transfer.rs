@@ -9,7 +9,7 @@ use super::error::require;
 use super::{Allocation, Array, MAX_PITCH, MemoryError};
 use crate::device::Access;
 use crate::operation::{Copy3D, Extent, Fill, Region, Residence, Retained};
-use crate::{Address, Operation, Result, Stream};
+use crate::{Address, Context, Operation, Result, Stream};
 
 /// A corner of a box. `x` counts bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -176,15 +176,7 @@ impl Copy3D {
                 on_device == [false; 2] && !self.touches(Residence::Managed)
             }
         };
-        // A blocking copy is also ordered with the null streams of the devices whose memory it uses.
-        let mut peers = Vec::new();
-        if completion == Completion::Blocking {
-            for owner in Owners::of(&self.retained) {
-                if owner.context() != stream.context() && !owner.is_on_host() {
-                    peers.push(owner.context().null_stream()?);
-                }
-            }
-        }
+        let peers = self.foreign_null_streams(stream, completion)?;
         for peer in &peers {
             peer.join_implicitly()?;
             stream.follow(peer)?;
@@ -194,6 +186,26 @@ impl Copy3D {
             peer.follow(stream)?;
             peer.execute(Operation::Empty)
         })
+    }
+
+    /// The null streams of other devices that the copy is ordered with: those whose memory it uses,
+    /// unless it is asynchronous and uses memory of the stream's own device too.
+    #[inline]
+    fn foreign_null_streams(
+        &self,
+        stream: &Stream,
+        completion: Completion,
+    ) -> Result<Vec<&'static Arc<Stream>>> {
+        let devices =
+            || Owners::of(&self.retained).filter(|it| !it.is_on_host()).map(|it| it.context());
+        let is_own = |device: &Context| device == stream.context();
+        if devices().all(is_own)
+            || completion == Completion::Asynchronous && devices().any(is_own)
+            || stream.capture.is_capturing()
+        {
+            return Ok(Vec::new());
+        }
+        devices().filter(|device| !is_own(device)).map(Context::null_stream).collect()
     }
 
     fn touches(&self, residence: Residence) -> bool {

@@ -12,6 +12,7 @@ use crate::capture::{self, StreamCapture};
 use crate::context::WaitStyle;
 use crate::device::Queue;
 use crate::handle::{Kind, RawHandle, Resource};
+use crate::memory::FreesSeen;
 use crate::{Context, Operation, Result, resource};
 
 /// The most urgent priority, and the least.
@@ -48,6 +49,7 @@ pub struct Stream {
     priority: i32,
     queue: Box<dyn Queue>,
     order: implicit::Order,
+    pub(crate) frees: FreesSeen,
     pub hints: Mutex<Hints>,
     pub capture: StreamCapture,
 }
@@ -72,6 +74,7 @@ impl Stream {
             priority,
             queue: context.device().create_queue(priority)?,
             order: implicit::Order::default(),
+            frees: FreesSeen::default(),
             hints: Mutex::default(),
             capture: StreamCapture::default(),
         })
@@ -132,8 +135,14 @@ impl Stream {
     pub(crate) fn enqueue(self: &Arc<Self>, operation: Operation) -> Result<()> {
         self.join_implicitly()?;
         let for_other_processes = match &operation {
-            Operation::Record(event) => event.announcement()?,
-            Operation::Wait(event) => event.outside_wait()?,
+            Operation::Record(event) => {
+                event.frees.record(self);
+                event.announcement()?
+            }
+            Operation::Wait(event) => {
+                self.frees.follow(&event.frees);
+                event.outside_wait()?
+            }
             _ => None,
         };
         if let Some(call) = for_other_processes {
