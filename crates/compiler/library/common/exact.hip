@@ -22,8 +22,14 @@ INLINE T fdim(T x, T y) {
 }
 
 template <class T>
-INLINE T fractional_part(T x) {
-  return copysign(select(abs(x) == infinity<T>, T(0), x - trunc(x)), x);
+struct Parts {
+  T fractional;
+  T whole;
+};
+
+template <class T>
+INLINE Parts<T> modf(T x) {
+  return {copysign(select(abs(x) == infinity<T>, T(0), x - trunc(x)), x), trunc(x)};
 }
 
 template <class T>
@@ -86,9 +92,10 @@ FOR_EACH_REAL(TO_INTEGER, llround, __builtin_elementwise_round)
     return frexp(x).fraction;                                                               \
   }                                                                                         \
   EXPORT T __ocml_modf_##suffix(T x, PRIVATE T* whole) {                                    \
-    *whole = trunc(x);                                                                      \
-    return fractional_part(x);                                                              \
+    *whole = modf(x).whole;                                                                 \
+    return modf(x).fractional;                                                              \
   }                                                                                         \
+  REPLACE("llvm.modf." #suffix, Parts<T>, llvm_modf_##suffix, T x) { return modf(x); }      \
   REPLACE("llvm.ldexp." #suffix ".i32", T, llvm_ldexp_##suffix, T x, int n) {               \
     return ldexp(x, n);                                                                     \
   }                                                                                         \

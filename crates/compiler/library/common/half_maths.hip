@@ -47,11 +47,9 @@ INTRINSIC_THROUGH_FLOAT(tanh)
 
 EXPORT float __ocml_pow_f32(float, float);
 EXPORT float __ocml_pown_f32(float, int);
-EXPORT float __ocml_fmod_f32(float, float);
 STANDARD_BINARY(Half, f16, pow, __ocml_pow_f32)
 OCML_BINARY(Half, f16, fmax, __builtin_fmaxf16)
 OCML_BINARY(Half, f16, fmin, __builtin_fminf16)
-REPLACE("frem.f16", Half, frem_f16, Half x, Half y) { return __ocml_fmod_f32(x, y); }
 
 EXPORT Half __ocml_pown_f16(Half x, int n) { return __ocml_pown_f32(x, n); }
 EXPORT Half2 __ocml_pown_2f16(Half2 x, Short2 n) {

@@ -193,8 +193,9 @@ FOR_EACH_REAL(STANDARD_UNARY, tan, tan)
 FOR_EACH_REAL(BOTH, sincos)
 FOR_EACH_REAL(BOTH, sincospi)
 
-#define DEFINE(T, suffix, ...)                                     \
-  EXPORT T __ocml_sinpi_##suffix(T x) { return sincospi(x).sine; } \
+#define DEFINE(T, suffix, ...)                                                                    \
+  REPLACE("llvm.sincos." #suffix, SineCosine<T>, llvm_sincos_##suffix, T x) { return sincos(x); } \
+  EXPORT T __ocml_sinpi_##suffix(T x) { return sincospi(x).sine; }                                \
   EXPORT T __ocml_cospi_##suffix(T x) { return sincospi(x).cosine; }
 FOR_EACH_REAL(DEFINE)
 
