@@ -8,8 +8,7 @@ use rosehip_runtime::device::{DeviceResult, Fault, Limit};
 
 use crate::kernel::Heap;
 
-const DEFAULT_LIMITS: [(Limit, usize); 3] =
-    [(Limit::Stack, 1 << 10), (Limit::Heap, 8 << 20), (Limit::PrintBuffer, 1 << 20)];
+const DEFAULT_LIMITS: [(Limit, usize); 2] = [(Limit::Stack, 1 << 10), (Limit::Heap, 8 << 20)];
 
 pub struct DeviceState {
     /// The most threads that run one operation.

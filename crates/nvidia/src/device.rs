@@ -47,7 +47,6 @@ fn driver_limit(limit: Limit) -> CUlimit {
     match limit {
         Limit::Stack => CUlimit::CU_LIMIT_STACK_SIZE,
         Limit::Heap => CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE,
-        Limit::PrintBuffer => CUlimit::CU_LIMIT_PRINTF_FIFO_SIZE,
     }
 }
 

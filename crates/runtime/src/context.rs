@@ -55,6 +55,9 @@ impl Context {
 
     /// Waits for all the work of every stream.
     pub fn synchronize(&self) -> Result<()> {
+        if *self.wait_style.lock() == WaitStyle::Sleep {
+            self.live_streams().try_for_each(|stream| stream.wait_for_queue(WaitStyle::Sleep))?;
+        }
         self.device.synchronize()?;
         self.release_idle_memory();
         Ok(())

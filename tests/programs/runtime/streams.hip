@@ -215,6 +215,23 @@ TEST(a_stream_keeps_its_hints) {
   CHECK_HIP(hipStreamDestroy(masked));
 }
 
+TEST(sleeping_waits_return_only_after_the_work) {
+  Stream stream;
+  std::atomic<int> calls{0};
+  auto slowly = [](void* counter) {
+    usleep(2000);
+    increment(counter);
+  };
+  CHECK_HIP(hipSetDeviceFlags(hipDeviceScheduleBlockingSync));
+  for (int round = 1; round <= 3; ++round) {
+    CHECK_HIP(hipLaunchHostFunc(stream, slowly, &calls));
+    CHECK_HIP(round == 3 ? hipDeviceSynchronize()
+                         : hipStreamSynchronize(round == 1 ? stream.handle : nullptr));
+    CHECK_EQ(calls.load(), round);
+  }
+  CHECK_HIP(hipSetDeviceFlags(hipDeviceScheduleAuto));
+}
+
 TEST(an_event_stands_for_its_latest_recording) {
   Stream held(hipStreamNonBlocking), waiting(hipStreamNonBlocking), idle(hipStreamNonBlocking);
   Event event;

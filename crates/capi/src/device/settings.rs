@@ -32,7 +32,7 @@ fn flags(flags: Out<c_uint>) -> HipResult {
     Ok(())
 }
 
-/// Sets the current device's scheduling flag, which is a hint.
+/// Sets the current device's scheduling flag. Blocking sync makes waiting threads sleep.
 #[hip_api(hipSetDeviceFlags)]
 fn set_flags(flags: c_uint) -> HipResult {
     set_flags_of(Context::current()?, flags)

@@ -12,7 +12,7 @@ use rosehip_runtime::module::{Module, ModuleError};
 
 use crate::prelude::*;
 
-/// The length that an image states is checked by the kernel, so that a truncated one cannot fault.
+/// The length that an image states is checked by Linux, so that a truncated one cannot fault.
 fn check_readable(image: *const u8, length: usize) -> Result<(), FormatError> {
     const PAGE: usize = 4096;
     let readable = |offset: usize| {
@@ -33,21 +33,30 @@ fn module_of(object: Result<CodeObject, FormatError>) -> HipResult<Arc<Module>> 
     Ok(Module::new(object.map_err(|error| ModuleError::Format(Arc::new(error)))?))
 }
 
-/// Reads the code object at `image`, whose length only its own header gives.
-pub fn read_image(image: In<u8>) -> Result<CodeObject, FormatError> {
+/// Reads the code object at `image`, whose length only its own header gives. `check` is
+/// asked about each length before that much is read.
+fn read_image(
+    image: In<u8>,
+    check: impl Fn(usize) -> Result<(), FormatError>,
+) -> Result<CodeObject, FormatError> {
     let first = |count| image.slice(count).unwrap_or_default();
     if !CodeObject::starts_with_magic((1..).map_while(|count| first(count).last().copied())) {
         return Err(FormatError::Foreign);
     }
-    check_readable(first(1).as_ptr(), CodeObject::HEADER_BYTES)?;
+    check(CodeObject::HEADER_BYTES)?;
     let length = CodeObject::total_bytes(first(CodeObject::HEADER_BYTES))?;
-    check_readable(first(1).as_ptr(), length)?;
+    check(length)?;
     CodeObject::read(first(length))
 }
 
+/// Reads a code object that the linker placed in the program, and so cannot have cut short.
+pub fn read_embedded(image: In<u8>) -> Result<CodeObject, FormatError> {
+    read_image(image, |_| Ok(()))
+}
+
 pub fn from_memory(image: In<u8>) -> HipResult<Arc<Module>> {
-    image.required()?;
-    module_of(read_image(image))
+    let start: *const u8 = image.required()?;
+    module_of(read_image(image, |length| check_readable(start, length)))
 }
 
 pub fn path_of(name: Text) -> HipResult<PathBuf> {

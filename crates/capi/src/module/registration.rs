@@ -2,7 +2,7 @@
 
 use rosehip_runtime::module::registry::{self, BinaryId};
 
-use super::image::read_image;
+use super::image::read_embedded;
 use crate::boundary::{report, start_runtime};
 use crate::prelude::*;
 
@@ -19,7 +19,7 @@ struct Wrapper {
 fn register_binary(wrapper: In<Wrapper>) -> BinaryId {
     let image = wrapper.optional().map_or(0, |wrapper| wrapper.image as usize);
     // SAFETY: the image stays mapped until the program unregisters it.
-    registry::register_binary(move || read_image(unsafe { In::new(image as *const u8) }))
+    registry::register_binary(move || read_embedded(unsafe { In::new(image as *const u8) }))
 }
 
 /// Forgets an embedded code object. Running work is given two seconds to finish.

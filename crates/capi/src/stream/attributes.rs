@@ -86,7 +86,7 @@ fn mask(stream: StreamArg, words: u32, mask: Out<u32>) -> HipResult {
     Ok(())
 }
 
-/// Sets a stream's synchronisation policy, which is a hint.
+/// Sets a stream's synchronisation policy. Blocking sync makes waiting threads sleep.
 #[hip_api(hipStreamSetAttribute)]
 fn set_attribute(
     stream: StreamArg,

@@ -40,6 +40,4 @@ pub enum Limit {
     Stack,
     /// What device `malloc` draws on.
     Heap,
-    /// The buffer behind device `printf`.
-    PrintBuffer,
 }

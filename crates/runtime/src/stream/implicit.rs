@@ -80,14 +80,16 @@ impl Context {
 
     /// Whether the device has been given a stream.
     pub fn is_active(&self) -> bool {
-        self.streams.null.get().is_some() || !self.created_streams().is_empty()
+        self.live_streams().next().is_some()
     }
 
     /// Whether any live stream has work left.
     pub(crate) fn is_busy(&self) -> bool {
-        let created = self.created_streams();
-        let mut streams = created.iter().chain(self.streams.null.get());
-        streams.any(|stream| stream.queue.is_idle() == Ok(false))
+        self.live_streams().any(|stream| stream.queue.is_idle() == Ok(false))
+    }
+
+    pub(crate) fn live_streams(&self) -> impl Iterator<Item = Arc<Stream>> {
+        self.created_streams().into_iter().chain(self.streams.null.get().cloned())
     }
 
     /// The streams with a live handle.

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use crate::capture::{self, StreamCapture};
 use crate::context::WaitStyle;
-use crate::device::Queue;
+use crate::device::{MarkerOptions, Queue};
 use crate::handle::{Kind, RawHandle, Resource};
 use crate::memory::FreesSeen;
 use crate::{Context, Operation, Result, resource};
@@ -176,11 +176,26 @@ impl Stream {
     /// Waits until [`Stream::is_idle`] would be true of the work submitted so far.
     pub fn synchronize(&self) -> Result<()> {
         capture::check_stream_wait(self)?;
+        let style = match self.hints.lock().wait {
+            WaitStyle::Automatic => *self.context.wait_style.lock(),
+            own => own,
+        };
         for other in self.awaited_streams() {
-            other.queue.synchronize()?;
+            other.wait_for_queue(style)?;
         }
-        self.queue.synchronize()?;
+        self.wait_for_queue(style)?;
         self.context.release_idle_memory();
         Ok(())
+    }
+
+    /// A queue waits as it likes, but a marker can be asked to sleep.
+    pub(crate) fn wait_for_queue(&self, style: WaitStyle) -> Result<()> {
+        if style == WaitStyle::Sleep && !self.queue.is_idle()? {
+            let options = MarkerOptions { timed: false, sleeps: true };
+            let marker = self.context.device().create_marker(options)?;
+            self.queue.record(&*marker)?;
+            return Ok(marker.synchronize()?);
+        }
+        Ok(self.queue.synchronize()?)
     }
 }
