@@ -147,3 +147,51 @@ TEST(capture_turns_stream_ordered_allocation_into_nodes) {
   Exec(graph).run();
   CHECK_EQ(result[15], 6);
 }
+
+TEST(a_captured_loop_reuses_what_its_own_stream_freed) {
+  const Shared results;
+  const Stream stream, fork;
+  int *scratch[4], *elsewhere;
+  begin_capture(stream);
+  order(stream, fork);
+  for (int pass = 0; pass < 4; ++pass) {
+    CHECK_HIP(hipMallocAsync(&scratch[pass], 4, stream));
+    CHECK_HIP(hipMemsetD32Async(scratch[pass], pass, 1, stream));
+    CHECK_HIP(hipMemcpyAsync(results.at(pass), scratch[pass], 4, hipMemcpyDefault, stream));
+    CHECK_HIP(hipFreeAsync(scratch[pass], stream));
+  }
+  CHECK_HIP(hipMallocAsync(&elsewhere, 4, fork));
+  CHECK_HIP(hipFreeAsync(elsewhere, fork));
+  int* kept;
+  CHECK_HIP(hipMallocAsync(&kept, 4, stream));
+  order(fork, stream);
+  const Graph graph(end_capture(stream));
+  CHECK(scratch[3] == scratch[0] && kept == scratch[0] && elsewhere != kept);
+  CHECK_STATUS(hipGraphDestroyNode(graph.nodes()[1]), hipErrorNotSupported);
+  Exec(graph).run();
+  for (int pass = 0; pass < 4; ++pass) CHECK_EQ(results[pass], pass);
+  CHECK_HIP(hipFree(kept));
+}
+
+TEST(trimming_spares_memory_that_another_thread_is_launching_with) {
+  const Shared result;
+  const Stream stream(hipStreamNonBlocking);
+  const Graph graph;
+  const Allocation memory(graph);
+  const Node pause = graph.call([](void*) { usleep(200); }, nullptr, {memory.node});
+  const Node copy = graph.copy(result, memory.address, {graph.fill(memory.address, 5, {pause})});
+  graph.add(hipGraphAddMemFreeNode, {copy}, memory.address);
+  const Exec exec(graph);
+  std::atomic<bool> done{false};
+  std::thread trimmer([&] {
+    while (!done && hipDeviceGraphMemTrim(0) == hipSuccess) std::this_thread::yield();
+  });
+  int sum = 0;
+  for (int time = 0; time < 100; ++time) {
+    result[0] = 0;
+    if (!hipGraphLaunch(exec, stream) && !hipStreamSynchronize(stream)) sum += result[0];
+  }
+  done = true;
+  trimmer.join();
+  CHECK_EQ(sum, 500);
+}

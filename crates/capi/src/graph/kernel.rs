@@ -53,7 +53,7 @@ impl LentArguments {
 #[hip_api(hipGraphKernelNodeGetParams)]
 fn parameters(node: Handle<Node>, parameters: Out<hipKernelNodeParams>) -> HipResult {
     read_node(node, NodeKind::Kernel, parameters, |work| {
-        let Operation::Kernel(launch) = work.operation()? else { return None };
+        let launch = work.launch()?;
         let Kept(lent) = work.description_or(|| Kept(LentArguments::of(launch)))?;
         let sides = |[x, y, z]: [u32; 3]| dim3 { x, y, z };
         Some(hipKernelNodeParams {

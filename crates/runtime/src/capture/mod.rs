@@ -14,9 +14,8 @@ use parking_lot::Mutex;
 use recording::Recording;
 pub use rules::*;
 
-use crate::graph::{Body, Graph, GraphError, Work};
+use crate::graph::{Graph, GraphError, Work};
 use crate::handle::RawHandle;
-use crate::memory::GraphAllocation;
 use crate::stream::Role;
 use crate::{Address, Context, Event, Operation, Result, Stream};
 
@@ -208,15 +207,12 @@ impl Stream {
 
 /// Adds an allocation node to the capture of `stream`, for memory on `owner`.
 pub fn allocate(stream: &Stream, owner: &'static Context, size: usize) -> Result<Address> {
-    let allocation = GraphAllocation::reserve(owner, size)?;
-    let address = allocation.address();
-    add(stream, Work::new(Body::Allocate(allocation)))?;
-    Ok(address)
+    with_recording(stream, |recording| recording.allocate(stream, owner, size))
 }
 
 /// Adds a free node to the capture of `stream`.
 pub fn free(stream: &Stream, address: Address) -> Result<()> {
-    add(stream, Work::free(address)?)
+    with_recording(stream, |recording| recording.free(stream, address))
 }
 
 /// Moves `event` into the stream's capture, or out of any if the stream has none.

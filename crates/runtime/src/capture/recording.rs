@@ -7,9 +7,10 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::thread::{self, ThreadId};
 
 use super::{CaptureError, Mode, Status};
-use crate::graph::{Graph, Node, Work};
+use crate::graph::{Body, Graph, Node, Work};
 use crate::handle::{RawHandle, Resource};
-use crate::{Event, Result, Stream};
+use crate::memory::GraphAllocation;
+use crate::{Address, Context, Event, Result, Stream};
 
 pub(super) struct Recording {
     id: u64,
@@ -27,6 +28,7 @@ pub(super) struct Recording {
     marks: HashMap<RawHandle, Arc<[RawHandle]>>,
     /// Nodes that the program itself put into a frontier or took out of one. They need no joining.
     settled: HashSet<RawHandle>,
+    allocations: HashMap<Address, GraphAllocation>,
 }
 
 struct Member {
@@ -35,12 +37,19 @@ struct Member {
     frontier: Arc<[RawHandle]>,
     /// More of them, with repeats. Merging only when needed keeps a wide join linear.
     arrivals: Vec<RawHandle>,
+    /// The capture's own allocations that this stream has freed, by device and size.
+    spare: HashMap<(usize, usize), Vec<GraphAllocation>>,
 }
 
 impl Member {
     fn enlist(stream: &Arc<Stream>) -> Self {
         stream.capture.0.store(true, SeqCst);
-        Self { stream: stream.clone(), frontier: Arc::default(), arrivals: Vec::new() }
+        Self {
+            stream: stream.clone(),
+            frontier: Arc::default(),
+            arrivals: Vec::new(),
+            spare: HashMap::new(),
+        }
     }
 
     /// The whole frontier, without repeats or nodes that the program has destroyed.
@@ -69,6 +78,7 @@ impl Recording {
             members: HashMap::from([(origin.id(), Member::enlist(origin))]),
             marks: HashMap::new(),
             settled: HashSet::new(),
+            allocations: HashMap::new(),
         }
     }
 
@@ -125,17 +135,41 @@ impl Recording {
         Ok(())
     }
 
-    /// `nodes` may be the very list that [`Recording::status`] lent, so it is read first.
+    /// Reuses memory that the stream has freed, so that a captured loop needs one pass's worth.
+    pub fn allocate(
+        &mut self,
+        stream: &Stream,
+        owner: &'static Context,
+        size: usize,
+    ) -> Result<Address> {
+        let spare = self.member(stream).spare.get_mut(&(owner.ordinal(), size)).and_then(Vec::pop);
+        let memory = spare.map_or_else(|| GraphAllocation::reserve(owner, size), Ok)?;
+        let address = memory.address();
+        self.add(stream, Work::new(Body::Allocate(memory.clone())))?;
+        self.allocations.insert(address, memory);
+        Ok(address)
+    }
+
+    pub fn free(&mut self, stream: &Stream, address: Address) -> Result<()> {
+        self.add(stream, Work::free(address)?)?;
+        if let Some(memory) = self.allocations.remove(&address) {
+            let key = (memory.allocation().context().ordinal(), memory.size());
+            self.member(stream).spare.entry(key).or_default().push(memory);
+        }
+        Ok(())
+    }
+
     pub fn redirect(&mut self, stream: &Stream, nodes: &[RawHandle], replace: bool) {
-        let mut nodes = nodes.to_vec();
-        self.settled.extend(&nodes);
+        self.settled.extend(nodes);
         if replace {
             let member = self.member(stream);
             member.frontier();
+            // Later work may no longer follow the frees.
+            member.spare.clear();
             let dropped = std::mem::take(&mut member.frontier);
             self.settled.extend(&*dropped);
         }
-        self.member(stream).arrivals.append(&mut nodes);
+        self.member(stream).arrivals.extend(nodes);
     }
 
     pub fn mark(&mut self, stream: &Stream, event: &Event) -> Result<()> {

@@ -8,6 +8,7 @@ mod exec;
 mod node;
 mod outline;
 mod planner;
+mod prepared;
 mod topology;
 mod update;
 mod user_object;
@@ -68,12 +69,24 @@ pub struct Graph {
 struct Content {
     topology: Topology,
     objects: Holdings,
-    /// The allocations that have a free node here.
+    /// The allocations whose latest node here frees them.
     freed: HashSet<Address>,
+    /// Whether memory freed here is allocated again, which only the present edges make safe.
+    reuses_memory: bool,
     /// In a clone, its nodes by lineage. Filled by the first search.
     copies: Option<HashMap<RawHandle, RawHandle>>,
     /// Alive while the latest executable made from this graph is.
     instance: Weak<GraphExec>,
+}
+
+impl Content {
+    fn check_may_loosen(&self) -> Result<(), GraphError> {
+        if self.reuses_memory {
+            Err(GraphError::MemoryNodes("unordered, once they share memory"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 resource!(Graph, Kind::Graph);
@@ -120,12 +133,15 @@ impl Graph {
     }
 
     fn insert(self: &Arc<Self>, work: &Arc<Work>, after: &[RawHandle]) -> Result<RawHandle> {
-        let Content { topology, freed, .. } = &mut *self.content.lock();
+        let Content { topology, freed, reuses_memory, .. } = &mut *self.content.lock();
         let dependencies = topology.distinct_indices(after)?;
         if let Body::Free(allocation) = work.body()
             && !freed.insert(allocation.address())
         {
             return Err(GraphError::NotFreeable(allocation.address()).into());
+        }
+        if let Body::Allocate(allocation) = work.body() {
+            *reuses_memory |= freed.remove(&allocation.address());
         }
         let handle = Node::register(self, topology.next_index());
         topology.push(Vertex::new(handle, work.clone()), dependencies);
@@ -164,7 +180,9 @@ impl Graph {
 
     /// Removes all of the edges, or none.
     pub fn disconnect(&self, edges: impl Iterator<Item = (RawHandle, RawHandle)>) -> Result<()> {
-        Ok(self.content.lock().topology.disconnect(edges)?)
+        let mut content = self.content.lock();
+        content.check_may_loosen()?;
+        Ok(content.topology.disconnect(edges)?)
     }
 
     pub fn try_clone(self: &Arc<Self>) -> Result<Arc<Self>> {

@@ -105,6 +105,7 @@ impl Node {
 
     /// Removes the node and its edges.
     pub fn destroy(&self) -> Result<()> {
+        self.graph.content.lock().check_may_loosen()?;
         let removed = self.access(|topology, index| {
             if topology[index].work.kind().is_memory() {
                 return Err(GraphError::MemoryNodes("destroyed").into());

@@ -9,7 +9,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use smallvec::SmallVec;
 
 use super::{GraphError, KernelAttributes, Node, Work};
-use crate::Operation;
 use crate::handle::{RawHandle, Resource};
 
 type Result<T> = std::result::Result<T, GraphError>;
@@ -28,7 +27,7 @@ pub(super) struct Vertex {
 
 impl Vertex {
     pub fn new(handle: RawHandle, work: Arc<Work>) -> Self {
-        let cooperative = matches!(work.operation(), Some(Operation::Kernel(launch)) if launch.cooperative.is_some());
+        let cooperative = work.launch().is_some_and(|launch| launch.cooperative.is_some());
         let attributes = cooperative
             .then(|| Box::new(KernelAttributes { cooperative: 1, ..Default::default() }));
         let (dependencies, dependents) = Default::default();

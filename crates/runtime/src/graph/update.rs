@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::exec::{Prepared, State};
+use super::exec::State;
 use super::outline::{Outline, Step};
+use super::prepared::Prepared;
 use super::{Graph, GraphError, GraphExec, NodeKind, Work};
 use crate::handle::RawHandle;
 use crate::memory::Allocation;
@@ -64,10 +65,7 @@ fn compare_operands(old: &Work, new: &Work) -> Result<(), MismatchKind> {
 }
 
 fn compare_work(old: &Work, new: &Work) -> Result<(), MismatchKind> {
-    let device = |work: &Work| match work.operation() {
-        Some(Operation::Kernel(launch)) => Some(launch.kernel.device),
-        _ => None,
-    };
+    let device = |work: &Work| work.launch().map(|launch| launch.kernel.device);
     if old.kind() != new.kind() {
         Err(MismatchKind::NodeKind)
     } else if device(old) != device(new) {
@@ -177,7 +175,7 @@ impl GraphExec {
             compare_work(&step.work, &work)
                 .and_then(|()| compare_operands(&step.work, &work))
                 .map_err(|kind| GraphError::from(Mismatch { kind, node }))?;
-            if let (true, Some(Operation::Kernel(launch))) = (step.cooperative, work.operation()) {
+            if let Some(launch) = work.launch().filter(|_| step.cooperative) {
                 launch.check_resident()?;
             }
             step.work = Arc::new(work);

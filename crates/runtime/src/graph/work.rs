@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Graph, GraphError};
 use crate::memory::GraphAllocation;
-use crate::operation::Copy3D;
+use crate::operation::{Copy3D, Launch};
 use crate::{Address, Operation, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +120,11 @@ impl Work {
             Body::Single(operation) => Some(operation),
             _ => None,
         }
+    }
+
+    pub fn launch(&self) -> Option<&Launch> {
+        let Operation::Kernel(launch) = self.operation()? else { return None };
+        Some(launch)
     }
 
     pub fn child(&self) -> Option<&Arc<Graph>> {

@@ -4,7 +4,7 @@
 //! that memory when it is freed, so that later launches cost nothing, until the device is trimmed or
 //! nothing refers to the allocation any longer.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,8 +21,9 @@ pub(super) struct Accounts(Mutex<Ledger>);
 #[derive(Default)]
 struct Ledger {
     usage: Usage,
-    /// The allocations that have memory.
-    backed: BTreeSet<Address>,
+    /// The allocations that have memory, each with the number of its latest acquisition.
+    backed: BTreeMap<Address, u64>,
+    acquisitions: u64,
     /// Those of them that have been allocated and not freed.
     live: BTreeSet<Address>,
 }
@@ -50,11 +51,14 @@ impl Backing {
         }
     }
 
-    /// Gives back the memory of an allocation that is not live.
-    fn vacate(&self) -> Result<()> {
+    /// Gives back the memory of an allocation that is not live, unless it has been acquired since
+    /// acquisition number `idle_since`: a launch may then be using it.
+    fn vacate(&self, idle_since: u64) -> Result<()> {
         let mut ledger = self.ledger();
         let start = self.range().start;
-        if !ledger.live.contains(&start) && ledger.backed.remove(&start) {
+        let is_idle = ledger.backed.get(&start).is_some_and(|&latest| latest <= idle_since);
+        if is_idle && !ledger.live.contains(&start) {
+            ledger.backed.remove(&start);
             ledger.usage.reserved.current -= self.size;
             self.addresses.unmap(self.range())?;
         }
@@ -64,7 +68,7 @@ impl Backing {
 
 impl Drop for Backing {
     fn drop(&mut self) {
-        self.vacate().ok();
+        self.vacate(u64::MAX).ok();
     }
 }
 
@@ -116,11 +120,13 @@ impl GraphAllocation {
     pub fn acquire(&self) -> Result<()> {
         let backing = self.backing();
         let mut ledger = backing.ledger();
-        if !ledger.backed.contains(&self.address()) {
+        if !ledger.backed.contains_key(&self.address()) {
             backing.addresses.commit(backing.range())?;
-            ledger.backed.insert(self.address());
             ledger.usage.reserved.add(backing.size);
         }
+        ledger.acquisitions += 1;
+        let latest = ledger.acquisitions;
+        ledger.backed.insert(self.address(), latest);
         if ledger.live.insert(self.address()) {
             ledger.usage.used.add(backing.size);
         }
@@ -144,14 +150,17 @@ impl GraphAllocation {
 
 /// Waits for the device, and gives back the memory of every allocation that is not live.
 pub fn trim(context: &Context) -> Result<()> {
-    let idle: Vec<Address> = {
+    let (idle, since): (Vec<Address>, _) = {
         let ledger = context.memory.graphs.0.lock();
-        ledger.backed.difference(&ledger.live).copied().collect()
+        let idle = ledger.backed.keys().filter(|address| !ledger.live.contains(address));
+        (idle.copied().collect(), ledger.acquisitions)
     };
     if !idle.is_empty() {
         context.synchronize()?;
     }
-    idle.into_iter().filter_map(GraphAllocation::find).try_for_each(|idle| idle.backing().vacate())
+    idle.into_iter()
+        .filter_map(GraphAllocation::find)
+        .try_for_each(|idle| idle.backing().vacate(since))
 }
 
 pub fn usage(context: &Context) -> Usage {
