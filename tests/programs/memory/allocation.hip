@@ -118,9 +118,10 @@ TEST(a_signal_is_eight_bytes_that_the_host_can_write) {
   CHECK_HIP(hipFree(block));
 }
 
-TEST(memory_is_registered_once_and_unregistered_by_its_start) {
+TEST(registrations_do_not_overlap_and_end_by_their_start) {
   Buffer memory(Kind::pageable, 3 * 4096);
   CHECK_HIP(hipHostRegister(memory + 4096, 4096, hipHostRegisterMapped));
+  CHECK_HIP(hipHostRegister(memory + 4096, 4096, hipHostRegisterPortable));
   CHECK_STATUS(hipHostRegister(memory, 4097, 0), hipErrorHostMemoryAlreadyRegistered);
   CHECK_STATUS(hipFree(memory + 4096), hipErrorInvalidValue);
   CHECK_STATUS(hipHostUnregister(memory + 4097), hipErrorHostMemoryNotRegistered);

@@ -134,6 +134,7 @@ TEST(mipmap_levels_halve_and_die_with_their_array) {
   CHECK_HIP(hipMemcpyToArray(top, 0, 0, pattern(216, 2).data(), 216, any));
   CHECK(read_rows(next) == pattern(48, 1));
   CHECK_HIP(hipFreeMipmappedArray(mipmap));
+  CHECK_STATUS(hipFreeMipmappedArray(mipmap), hipErrorContextIsDestroyed);
   CHECK_STATUS(hipArrayGetInfo(nullptr, &size, nullptr, next), hipErrorInvalidHandle);
 
   HIP_ARRAY3D_DESCRIPTOR layers{8, 8, 3, HIP_AD_FORMAT_FLOAT, 1, hipArrayLayered};

@@ -142,12 +142,16 @@ fn create_3d(array: Out<Handle<Array>>, description: In<HIP_ARRAY3D_DESCRIPTOR>)
     create(array, driver_layout(description.required()?)?)
 }
 
+fn check_destroyable<T: Resource>(array: Handle<T>) -> HipResult {
+    capture::check_unsafe_call()?;
+    require(!array.is_null(), hipErrorInvalidValue, "the array is null")?;
+    array.get().map(drop).map_err(|failure| failure.with_status(hipErrorContextIsDestroyed))
+}
+
 /// Waits for the device, and frees an array.
 #[hip_api(hipFreeArray, hipArrayDestroy)]
 fn destroy(array: Handle<Array>) -> HipResult {
-    capture::check_unsafe_call()?;
-    require(!array.is_null(), hipErrorInvalidValue, "the array is null")?;
-    array.get().map_err(|failure| failure.with_status(hipErrorContextIsDestroyed))?;
+    check_destroyable(array)?;
     Ok(Array::destroy(array.raw())?)
 }
 
@@ -235,7 +239,7 @@ fn create_mipmap(
 /// Waits for the device, and frees a mipmapped array with its levels.
 #[hip_api(hipFreeMipmappedArray, hipMipmappedArrayDestroy)]
 fn destroy_mipmap(mipmap: Handle<MipmappedArray>) -> HipResult {
-    capture::check_unsafe_call()?;
+    check_destroyable(mipmap)?;
     Ok(MipmappedArray::destroy(mipmap.raw())?)
 }
 

@@ -104,9 +104,10 @@ fn coherence(pages: &Pages) -> HipResult<hipMemRangeCoherencyMode> {
         Residence::Device => {
             Some(flags != hipDeviceMallocFinegrained && flags != hipDeviceMallocUncached)
         }
-        Residence::Pinned => {
-            Some(flags & (hipHostMallocNonCoherent | hipExtHostRegisterCoarseGrained) != 0)
+        Residence::Pinned if pages.owner().is_some_and(|owner| owner.is_registered()) => {
+            Some(flags & hipExtHostRegisterCoarseGrained != 0)
         }
+        Residence::Pinned => Some(flags & hipHostMallocNonCoherent != 0),
         Residence::Managed | Residence::Pageable => {
             pages.summary(Context::current()?)?.coarse_grain
         }

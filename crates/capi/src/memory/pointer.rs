@@ -100,9 +100,6 @@ fn write_attribute(result: Out<c_void>, attribute: hipPointer_attribute, at: Add
             put(result, at, false, |it| Some(it.is_managed()))
         }
         Named::HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL => put(result, at, NO_ID, |it| Some(it.device)),
-        Named::HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE => {
-            put(result, at, false, |it| Some(it.allocation.is_exportable()))
-        }
         Named::HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR => {
             put(result, at, 0, |it| Some(it.range.start))
         }
@@ -115,6 +112,7 @@ fn write_attribute(result: Out<c_void>, attribute: hipPointer_attribute, at: Add
         }
         Named::HIP_POINTER_ATTRIBUTE_CONTEXT
         | Named::HIP_POINTER_ATTRIBUTE_P2P_TOKENS
+        | Named::HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE
         | Named::HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES
         | Named::HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE
         | Named::HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => {

@@ -134,10 +134,8 @@ fn create(pool: Out<Handle<Pool>>, properties: In<hipMemPoolProps>) -> HipResult
     let (pool, properties) = (pool.required()?, properties.required()?);
     let is_pinned = properties.allocType == hipMemAllocationType::hipMemAllocationTypePinned;
     require(is_pinned, hipErrorInvalidValue, "the type of allocation is not pinned")?;
-    let shareable = properties.handleTypes != hipMemAllocationHandleType::hipMemHandleTypeNone;
-    if shareable {
-        check_descriptor_type(properties.handleTypes)?;
-    }
+    // AMD's runtime takes any other type of handle as none, and some programs leave it unset.
+    let shareable = check_descriptor_type(properties.handleTypes).is_ok();
     let options =
         PoolOptions { shareable, max_size: Some(properties.maxSize).filter(|it| *it != 0) };
     let created = Pool::create(valid_device_at(&properties.location)?, options);

@@ -90,6 +90,7 @@ fn disown(allocation: &Arc<Allocation>, stream: Option<&Stream>) -> Result<()> {
 }
 
 /// Lets devices reach `size` bytes of the program's own memory. `flags` are only remembered.
+/// Registering the very same range again replaces the registration, as AMD's runtime allows.
 pub fn register(
     context: &'static Context,
     address: Address,
@@ -102,7 +103,11 @@ pub fn register(
     let _turn = ONE_AT_A_TIME.lock();
     if let Some(other) = table::overlapping(range.clone()) {
         require(other.is_registered(), "memory that HIP allocated cannot be registered")?;
-        return Err(MemoryError::AlreadyRegistered(other.address()).into());
+        if other.range() != range {
+            return Err(MemoryError::AlreadyRegistered(other.address()).into());
+        }
+        // The program may have freed the memory and been given the same addresses again.
+        unregister(address)?;
     }
     if context.device().register_host(address, size)? != address {
         context.device().unregister_host(address);

@@ -32,10 +32,6 @@ impl Allocation {
         }
     }
 
-    pub fn is_exportable(&self) -> bool {
-        self.exportable_block().is_some()
-    }
-
     /// The handle of the whole allocation. Making it waits for every device.
     fn export(&self) -> Result<IpcHandle> {
         let block = self.exportable_block();
