@@ -3,6 +3,7 @@
 
 pub mod doctor;
 pub mod driver;
+pub mod explain;
 
 use std::process::ExitCode;
 

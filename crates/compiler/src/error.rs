@@ -10,7 +10,7 @@ pub enum CompileError {
     NoSuchKernel(u32),
     #[error("{place}{construct} is not supported")]
     Unsupported { construct: String, place: String },
-    #[error("undefined device symbol {0} (if another source file defines it, use -fgpu-rdc)")]
+    #[error("undefined device symbol {} (if another source file defines it, use -fgpu-rdc)", crate::demangle(.0))]
     Undefined(String),
     #[error(
         "maths on NVIDIA GPUs needs NVIDIA's libdevice, which {0}. Install a CUDA toolkit or run \
@@ -28,6 +28,10 @@ pub enum CompileError {
 }
 
 impl CompileError {
+    pub fn within(self, kernel: &rosehip_object::Kernel) -> Self {
+        Self::InKernel { name: crate::demangle(&kernel.name), cause: self.into() }
+    }
+
     /// Names the source line of `instruction`, where it has one.
     pub fn unsupported(construct: impl Into<String>, instruction: Option<Value>) -> Self {
         let line = instruction.and_then(Value::source_line);

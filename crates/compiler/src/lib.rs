@@ -10,7 +10,7 @@ pub mod pack;
 pub mod portable;
 
 pub use error::CompileError;
-use rosehip_object::{CodeObject, Contents, Finished, Job, Target};
+use rosehip_object::{CodeObject, Contents, Finished, Job, Kernel, Target};
 
 /// Does a job, and gives the file that it makes.
 pub fn run(job: Job) -> Result<Vec<u8>, CompileError> {
@@ -27,6 +27,11 @@ pub fn run(job: Job) -> Result<Vec<u8>, CompileError> {
             Ok(CodeObject::write(&contents)?)
         }
         Job::Kernel { contents, kernel, target } => compile_kernel(&contents, kernel, &target),
+        Job::Explain { contents, target } => {
+            let explain = |kernel: &Kernel| cpu::explain(&contents, kernel, &target).map_err(|cause| cause.within(kernel));
+            let reports: Result<Vec<String>, _> = contents.kernels.iter().map(explain).collect();
+            Ok(reports?.join("\n").into_bytes())
+        }
     }
 }
 
@@ -40,5 +45,11 @@ fn compile_kernel(
         Target::Cpu(cpu) => cpu::compile(contents, kernel, cpu),
         Target::Nvidia(nvidia) => nvidia::compile(contents, kernel, nvidia),
     };
-    code.map_err(|cause| CompileError::InKernel { name: kernel.name.clone(), cause: cause.into() })
+    code.map_err(|cause| cause.within(kernel))
+}
+
+/// A name as its source spells it.
+fn demangle(name: &str) -> String {
+    let symbol = cpp_demangle::Symbol::new(name).ok().filter(|_| name.starts_with("_Z"));
+    symbol.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.to_owned())
 }

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use rosehip_object::CpuTarget;
 use rosehip_runtime::device::{
     Device, DeviceError, DeviceResult, Executable, KernelCode, KernelSource, Limit, Mapper, Marker,
     MarkerOptions, MemoryInfo, MemoryKind, Properties, Queue,
@@ -125,8 +124,7 @@ impl Device for CpuDevice {
         source: &KernelSource,
         block: Option<[u32; 3]>,
     ) -> DeviceResult<Box<dyn KernelCode>> {
-        let Settings { isa, force_general_path, .. } = self.settings;
-        Ok(Box::new(Code::load(source, CpuTarget { isa, block, force_general_path })?))
+        Ok(Box::new(Code::load(source, self.settings.target(block))?))
     }
 
     /// Priority is a hint, which this device does not take: every queue gets its turn.

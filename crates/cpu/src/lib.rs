@@ -14,4 +14,4 @@ mod state;
 mod transfer;
 
 pub use device::devices;
-pub use processor::SettingError;
+pub use processor::{SettingError, Settings};

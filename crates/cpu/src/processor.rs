@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use rosehip_object::Isa;
+use rosehip_object::{CpuTarget, Isa};
 
 const MAX_WORKERS: usize = 1024;
 
@@ -26,6 +26,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn target(&self, block: Option<[u32; 3]>) -> CpuTarget {
+        CpuTarget { isa: self.isa, block, force_general_path: self.force_general_path }
+    }
+
     pub fn from_environment() -> Result<Self, SettingError> {
         let ceiling = setting("ROSEHIP_CPU_ISA", "x86-64, x86-64-v3 or x86-64-v4", |value| {
             Isa::ALL.into_iter().find(|isa| isa.name() == value)

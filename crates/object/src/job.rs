@@ -26,6 +26,8 @@ pub enum Job {
         kernel: u32,
         target: Target,
     },
+    /// Says in words how each kernel would be compiled for the CPU.
+    Explain { contents: crate::Contents, target: CpuTarget },
 }
 
 impl Job {

@@ -25,6 +25,16 @@ enum Action {
         #[arg(allow_hyphen_values = true, value_name = "HIPCC_OPTION")]
         options: Vec<OsString>,
     },
+    /// Say how each kernel of a HIP source file runs on this CPU, and what is slow in it
+    Explain {
+        /// The block shape that the kernels are launched with [default: 256 threads]
+        #[arg(long, value_name = "X[,Y[,Z]]", value_parser = rosehip_cli::explain::parse_block)]
+        block: Option<[u32; 3]>,
+        file: PathBuf,
+        /// Options for hipcc
+        #[arg(allow_hyphen_values = true, value_name = "HIPCC_OPTION")]
+        options: Vec<OsString>,
+    },
     /// List the devices that a program would use, and say why any cannot be used
     Devices,
     /// Check that programs can be built and run, and say what is missing
@@ -56,6 +66,7 @@ fn list_devices() -> Result<()> {
 fn main() -> ExitCode {
     let result = match Action::parse() {
         Action::Run { file, .. } => compile_and_run(file),
+        Action::Explain { block, file, options } => rosehip_cli::explain::run(file, block, options),
         Action::Devices => list_devices(),
         Action::Doctor => rosehip_cli::doctor::run(),
     };

@@ -39,7 +39,7 @@ pub fn describe(module: &Module, entry: Entry, plan: &Plan) {
     let absent = Type::pointer().zero();
     let (run_blocks, run_warp) = match plan.path {
         Path::Fast(_) => (*entry.function, absent),
-        Path::General => (absent, *entry.function),
+        Path::General(_) => (absent, *entry.function),
     };
     let stack_bytes: u64 = module.definitions().into_iter().map(|it| frame_bound(module, it)).sum();
     let factor = if plan.is_recursive { stack_bytes.div_ceil(SMALLEST_GPU_FRAME) } else { 0 };

@@ -173,6 +173,12 @@ impl Value {
         }
     }
 
+    /// This pointer, less the offsets and casts that made it.
+    pub fn underlying_pointer(self) -> Value {
+        let is_derived = self.is(Opcode::LLVMGetElementPtr) || self.is(Opcode::LLVMAddrSpaceCast);
+        if is_derived { self.operand(0).underlying_pointer() } else { self }
+    }
+
     pub fn is_volatile(self) -> bool {
         llvm!(LLVMGetVolatile(self.0)) != 0
     }
@@ -280,13 +286,21 @@ impl Value {
         llvm!(LLVMInstructionSetDebugLoc(self.0, LLVMInstructionGetDebugLoc(other.0)));
     }
 
-    /// The file and line of an instruction, where line tables were kept.
+    /// The file and line of an instruction, where line tables were kept. Code that was inlined from
+    /// an installed header counts as the line that called it.
     pub fn source_line(self) -> Option<(String, u32)> {
-        if llvm!(LLVMInstructionGetDebugLoc(self.0)).is_null() {
-            return None;
-        }
-        let mut length = 0;
-        let start = llvm!(LLVMGetDebugLocFilename(self.0, &mut length));
-        Some((copy_text(start, length as usize), llvm!(LLVMGetDebugLocLine(self.0))))
+        use llvm_sys::debuginfo::*;
+        let present = |location: llvm_sys::prelude::LLVMMetadataRef| (!location.is_null()).then_some(location);
+        let first = present(llvm!(LLVMInstructionGetDebugLoc(self.0)));
+        let callers = std::iter::successors(first, |&location| present(llvm!(LLVMDILocationGetInlinedAt(location))));
+        let line_of = |location| {
+            let file = present(llvm!(LLVMDIScopeGetFile(LLVMDILocationGetScope(location))))?;
+            let mut length = 0;
+            let start = llvm!(LLVMDIFileGetFilename(file, &mut length));
+            Some((copy_text(start, length as usize), llvm!(LLVMDILocationGetLine(location))))
+        };
+        let lines: Vec<(String, u32)> = callers.filter_map(line_of).collect();
+        let is_installed = |file: &str| ["include/hip/", "include/c++/", "lib/clang/"].iter().any(|it| file.contains(it));
+        lines.iter().find(|(file, _)| !is_installed(file)).or(lines.last()).cloned()
     }
 }

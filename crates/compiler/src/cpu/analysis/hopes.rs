@@ -24,11 +24,11 @@ pub enum Ground {
     Derived(Derivation),
     /// The operand does not wrap within a class.
     Widened { signed: bool },
-    /// A least or greatest of the ramp, operand 0, and a flat bound gives the ramp.
+    /// A least or greatest of the ramp and a uniform bound gives the ramp.
     Unclamped,
-    /// The quotient of the ramp and a flat divisor is the same throughout a class.
+    /// The quotient of the ramp and a uniform divisor is the same throughout a class.
     OneQuotient,
-    /// A bitwise operation with a flat operand 1 leaves this many low bits of the ramp alone.
+    /// A bitwise operation with a uniform operand leaves this many low bits of the ramp alone.
     LowBitsKept(u32),
     /// A select takes this operand in every lane.
     Chosen(usize, Test),
@@ -82,11 +82,14 @@ fn of(instruction: Value, operands: &[&Linear], shapes: &Shapes, layout: Layout)
     let operation = Operation::of(instruction);
     if let (true, Shape::Linear(shape)) = (
         !matches!(operation, Operation::Compare(_)),
-        shapes.judge(instruction, operands[0], derived.clone()),
+        shapes.judge(instruction, operands, derived.clone()),
     ) {
         return Some(Hope { shape, ground: Ground::Derived(derived) });
     }
-    let ramp = operands[0];
+    let commutes = !matches!(operation, Operation::Divide { .. } | Operation::Remainder { .. });
+    let is_swapped = commutes && operands.len() == 2 && operands[0].is_uniform();
+    let operands = if is_swapped { &[operands[1], operands[0]] } else { operands };
+    let ramp = Some(operands[0]).filter(|ramp| !ramp.is_uniform())?;
     let lanes = ramp.distinct_lanes();
     let with_offsets =
         |zeros| Linear::new(lanes, |lane| ramp.class(lane), |lane| ramp.offset(lane), zeros);

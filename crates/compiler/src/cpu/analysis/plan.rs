@@ -20,8 +20,8 @@ use crate::portable::uses::{callees, is_recursive, reachable_functions};
 pub enum Path {
     /// Whole blocks run to completion, as loops over their gangs.
     Fast(Barriers),
-    /// Each warp is a gang on a fiber of its own, which barriers and waits suspend.
-    General,
+    /// Each warp is a gang on a fiber of its own, which barriers and waits suspend. Says why.
+    General(&'static str),
 }
 
 /// One function, analysed for the gang that will run it.
@@ -74,9 +74,12 @@ impl Plan {
             .filter(|it| !it.is_declaration())
             .collect();
         let is_recursive = helpers.iter().copied().any(is_recursive);
-        let suspends = uses_builtin(&[kernel], |builtin| builtin == Builtin::Pause)
-            || uses_builtin(&helpers, |builtin| builtin == Builtin::Barrier);
-
+        let obstacle = [
+            (target.force_general_path, "it was asked for"),
+            (is_recursive, "a function is recursive"),
+            (uses_builtin(&[kernel], |it| it == Builtin::Pause), "a loop may wait for another thread"),
+            (uses_builtin(&helpers, |it| it == Builtin::Barrier), "a function with a barrier was not inlined"),
+        ].into_iter().find_map(|(holds, reason)| holds.then_some(reason));
         let has_barriers = !barrier_blocks(&flow).is_empty();
         let coupling = match () {
             _ if needs_whole_warps(kernel) => Coupling::Warp,
@@ -84,20 +87,18 @@ impl Plan {
             _ => Coupling::None,
         };
         let chooser = Chooser { kernel, flow: &flow, map: &map, target, warp_size, coupling };
-        let fast = (!target.force_general_path && !is_recursive && !suspends).then(|| {
-            let is_block_x = |&call: &Value| {
-                Builtin::of(call) == Some(Builtin::BlockId) && constant_argument(call, 0) == 0
-            };
-            let gang = chooser.best(flow.instructions().any(|it| is_block_x(&it)));
+        let fast = || {
+            obstacle.map_or(Ok(()), Err)?;
+            let is_block_x = |call| Builtin::of(call) == Some(Builtin::BlockId) && constant_argument(call, 0) == 0;
+            let gang = chooser.best(flow.instructions().any(is_block_x));
             let barriers = match has_barriers {
-                true => {
-                    Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)?
-                }
+                true => Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)
+                    .ok_or("threads may come to different barriers")?,
                 false => Barriers::default(),
             };
-            Some((Path::Fast(barriers), gang))
-        });
-        let (path, gang) = fast.flatten().unwrap_or_else(|| (Path::General, chooser.warp()));
+            Ok((Path::Fast(barriers), gang))
+        };
+        let (path, gang) = fast().unwrap_or_else(|reason| (Path::General(reason), chooser.warp()));
 
         let mut routines = vec![Routine::new(kernel, &flow, gang, &map)];
         let is_scalar = |helper: Function| {
@@ -116,7 +117,7 @@ impl Plan {
             Path::Fast(_) => {
                 (Streams::of(&routines[0].shapes, map.layout), deferrable_updates(&flow))
             }
-            Path::General => Default::default(),
+            Path::General(_) => Default::default(),
         };
         Self { path, isa: target.isa, map, is_recursive, streams, deferred, routines }
     }

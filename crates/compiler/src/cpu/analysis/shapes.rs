@@ -138,25 +138,24 @@ impl Shapes {
             {
                 Shape::Varying
             }
-            _ => self.derivation(instruction).map_or(Shape::Varying, |derived| {
-                let first = inputs(instruction)
-                    .first()
-                    .map_or(Shape::uniform(), |&input| self.shape(input));
-                self.judge(
-                    instruction,
-                    first.linear().expect("a derivation has linear operands"),
-                    derived,
-                )
+            _ => self.linear_inputs(instruction).map_or(Shape::Varying, |operands| {
+                let operands: Vec<&Linear> = operands.iter().map(Rc::as_ref).collect();
+                self.judge(instruction, &operands, Derivation::of(instruction, &operands, self.map.layout))
             }),
         }
     }
 
-    /// The shape to use for a derived value whose first operand is `first`. Widening that tears
-    /// classes apart is better done on a hope.
-    pub fn judge(&self, instruction: Value, first: &Linear, derived: Derivation) -> Shape {
-        let is_torn = matches!(Operation::of(instruction), Operation::Extend { .. })
-            && !derived.is_plain()
-            && derived.result.class_count() > 2 * first.class_count();
+    /// The shape to use for a value derived from `operands`. Where that would tear neighbouring
+    /// lanes apart and a hope might not, it is left varying.
+    pub fn judge(&self, instruction: Value, operands: &[&Linear], derived: Derivation) -> Shape {
+        use Operation::*;
+        let (result, before) = (&derived.result, operands.iter().map(|it| it.class_count()).max().unwrap_or(1));
+        let has_short_runs = || (1..result.distinct_lanes()).filter(|&lane| result.class(lane) != result.class(lane - 1)).count() > self.lanes() / 4;
+        let is_torn = result.class_count() > 2 * before && match Operation::of(instruction) {
+            Extend { .. } => !derived.is_plain() || has_short_runs(),
+            Least { .. } | Greatest { .. } | Divide { .. } | Remainder { .. } | And | Or | Xor | Select => has_short_runs(),
+            _ => false,
+        };
         if is_torn { Shape::Varying } else { self.affordable(instruction, derived.result) }
     }
 
@@ -169,13 +168,14 @@ impl Shapes {
         }
     }
 
+    fn linear_inputs(&self, instruction: Value) -> Option<Vec<Rc<Linear>>> {
+        inputs(instruction).into_iter().map(|input| self.shape(input).linear().cloned()).collect()
+    }
+
     /// How to compute an ordinary instruction whose operands are all linear.
     pub fn derivation(&self, instruction: Value) -> Option<Derivation> {
-        let shapes: Vec<Shape> =
-            inputs(instruction).into_iter().map(|input| self.shape(input)).collect();
-        let operands: Option<Vec<&Linear>> =
-            shapes.iter().map(|shape| shape.linear().map(Rc::as_ref)).collect();
-        Some(Derivation::of(instruction, &operands?, self.map.layout))
+        let operands = self.linear_inputs(instruction)?;
+        Some(Derivation::of(instruction, &operands.iter().map(Rc::as_ref).collect::<Vec<_>>(), self.map.layout))
     }
 
     fn of_phi(&self, phi: Value) -> Shape {

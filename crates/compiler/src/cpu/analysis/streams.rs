@@ -23,16 +23,9 @@ pub struct Streams {
 }
 
 fn array_of(access: Value) -> Option<Value> {
-    let mut pointer = access.accessed_pointer()?;
-    while pointer.is(Opcode::LLVMGetElementPtr) || pointer.is(Opcode::LLVMAddrSpaceCast) {
-        pointer = pointer.operand(0);
-    }
-    Some(pointer).filter(|_| {
-        matches!(
-            access.accessed_pointer().and_then(|it| it.ty().address_space()),
-            Some(address_space::FLAT | address_space::GLOBAL)
-        )
-    })
+    let pointer = access.accessed_pointer()?;
+    let is_global = matches!(pointer.ty().address_space(), Some(address_space::FLAT | address_space::GLOBAL));
+    is_global.then(|| pointer.underlying_pointer())
 }
 
 impl Streams {

@@ -7,6 +7,7 @@ use super::hopes::Trial;
 use super::instruction::by_leaf;
 use super::values::{Held, lower};
 use crate::cpu::analysis::{Linear, Shape};
+use crate::cpu::explain::Slowness;
 use crate::llvm::{Ordering, Type, Value, address_space};
 
 /// Fields of one type that follow each other in memory, as each lane sees it.
@@ -108,8 +109,8 @@ impl Emitter<'_> {
                 |linear, bases| {
                     runs.iter().flat_map(|&run| self.load_linear(run, linear, bases)).collect()
                 },
-                |parts, is_rare| {
-                    runs.iter().flat_map(|&run| self.gather(run, parts, is_rare)).collect()
+                |parts| {
+                    runs.iter().flat_map(|&run| self.gather(run, parts)).collect()
                 },
             );
             let leaf = |(parts, ty): (&[Value], &Type)| {
@@ -160,8 +161,8 @@ impl Emitter<'_> {
                     .for_each(|(run, fields)| self.store_linear(*run, linear, bases, fields));
                 Vec::new()
             },
-            |parts, is_rare| {
-                runs.iter().for_each(|(run, fields)| self.scatter(*run, parts, fields, is_rare));
+            |parts| {
+                runs.iter().for_each(|(run, fields)| self.scatter(*run, parts, fields));
                 Vec::new()
             },
         );
@@ -176,23 +177,23 @@ impl Emitter<'_> {
     }
 
     /// Makes an access with `linear` if the address is linear or turns out to be, else with
-    /// `scattered`, which is told whether it is only a rare fallback.
+    /// `scattered`.
     fn reach(
         &self,
         pointer: Value,
         linear: impl Fn(&Rc<Linear>, &[Value]) -> Vec<Value>,
-        scattered: impl Fn(&[Value], bool) -> Vec<Value>,
+        scattered: impl Fn(&[Value]) -> Vec<Value>,
     ) -> Vec<Value> {
-        let reach = |address: Held, is_rare| match self.full_address(pointer, address) {
+        let reach = |address: Held| match self.full_address(pointer, address) {
             Held::Linear(shape, bases) => linear(&shape, &bases),
-            Held::Vectors(parts) => scattered(&parts, is_rare),
+            Held::Vectors(parts) => scattered(&parts),
         };
         let mut trial = Trial::new(self);
         let hoped = trial.hoped(pointer);
         self.either(
             trial.holds,
-            || reach(hoped, false),
-            || reach(Trial::new(self).exact(pointer), true),
+            || reach(hoped),
+            || reach(Trial::new(self).exact(pointer)),
         )
     }
 
@@ -204,6 +205,7 @@ impl Emitter<'_> {
             if argument.ty().is_pointer() { self.address(argument) } else { self.get_one(argument) }
         };
         let inputs: Vec<Held> = call.arguments()[..3].iter().map(input).collect();
+        self.remark(Slowness::ScalarCall);
         self.each_lane(&inputs, &[], |values| {
             let overloads: Vec<Type> =
                 values.iter().map(|value| value.ty()).filter(|&ty| ty != Type::int(8)).collect();

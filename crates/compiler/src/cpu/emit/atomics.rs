@@ -5,6 +5,7 @@
 
 use super::Emitter;
 use super::values::{Held, lower, lower_leaves};
+use crate::cpu::explain::Slowness;
 use crate::llvm::{AtomicOp, Builder, IntPredicate, Opcode, Ordering, Type, Value};
 
 pub const ORDER: Ordering = Ordering::LLVMAtomicOrderingSequentiallyConsistent;
@@ -66,6 +67,10 @@ impl Emitter<'_> {
         self.anchor_of(access.operand(0).ty()).is_some()
     }
 
+    fn remark_on_atomic(&self, is_unlocked: bool) {
+        self.remark(if is_unlocked { Slowness::AtomicLoop } else { Slowness::LockedAtomic });
+    }
+
     pub fn atomic_update(&self, update: Value) -> Vec<Held> {
         let (builder, op) = (&self.builder, update.atomic_op());
         let (address, operand) = (self.address(update.operand(0)), self.get(update.operand(1)));
@@ -112,6 +117,7 @@ impl Emitter<'_> {
                 earlier[0].pieces().iter().map(|&earlier| combine(builder, op, old, earlier));
             return vec![Held::Vectors(seen.collect())];
         }
+        self.remark_on_atomic(deferral.is_some() || self.is_block_local(update));
         let results = if update.is_used() { lower_leaves(ty) } else { Vec::new() };
         self.each_lane(&[vec![address], operand].concat(), &results, |values| {
             let old = apply(values[0], self.assemble(&values[1..], ty));
@@ -171,6 +177,7 @@ impl Emitter<'_> {
             self.get_one(exchange.operand(1)),
             self.get_one(exchange.operand(2)),
         ];
+        self.remark_on_atomic(self.is_block_local(exchange));
         self.each_lane(&inputs, &lower_leaves(exchange.ty()), |values| {
             let (address, expected, new) = (values[0], values[1], values[2]);
             if !self.is_block_local(exchange) {

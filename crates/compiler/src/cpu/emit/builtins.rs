@@ -10,6 +10,7 @@ use super::mask::Mask;
 use super::values::{Held, lower_leaves};
 use crate::cpu::analysis::{Arrangement, Path, Shape};
 use crate::cpu::builtin::{Builtin, constant_argument};
+use crate::cpu::explain::Slowness;
 use crate::llvm::{Opcode, Type, Value};
 
 impl Emitter<'_> {
@@ -116,6 +117,7 @@ impl Emitter<'_> {
         let arguments: Vec<Held> =
             call.arguments().into_iter().map(|argument| self.get_one(argument)).collect();
         let results = lower_leaves(call.ty());
+        self.remark(Slowness::ScalarCall);
         self.each_lane(&arguments, &results, |values| vec![value(values); results.len()])
     }
 
@@ -177,7 +179,7 @@ impl Emitter<'_> {
 
     fn barrier(&self, call: Value) -> Value {
         match &self.unit.plan.path {
-            Path::General => {
+            Path::General(_) => {
                 self.service(offset_of!(Services, barrier), call.ty(), &[self.votes(call)])
             }
             Path::Fast(barriers) if barriers.cuts.is_empty() => self.votes(call),
@@ -199,7 +201,7 @@ impl Emitter<'_> {
     fn is_private(&self, address: Value) -> Value {
         let (start, end) = match self.unit.plan.path {
             Path::Fast(_) => (self.place.memory, self.shared),
-            Path::General => (
+            Path::General(_) => (
                 self.builder.intrinsic("llvm.stacksave", &[Type::pointer()], &[]),
                 self.place.private_anchor,
             ),

@@ -11,6 +11,7 @@ use super::mask::{Mask, MaskVariable};
 use super::values::Held;
 use crate::CompileError;
 use crate::cpu::analysis::{Schedule, Shape, Test};
+use crate::cpu::explain::Slowness;
 use crate::llvm::{Block, Opcode, Value};
 
 /// The most instructions, counted once for each part, that are worth writing twice.
@@ -83,7 +84,9 @@ impl Emitter<'_> {
                 );
             }
             self.write_version(&coherent, &masked)?;
+            self.is_rare.set(true);
             self.write_version(&masked, &masked)?;
+            self.is_rare.set(false);
         }
         self.builder.go_to(done);
         self.locals.clear();
@@ -169,10 +172,13 @@ impl Emitter<'_> {
             for &instruction in &instructions[phis.len()..instructions.len() - 1] {
                 self.instruction(instruction)?;
             }
-            self.builder.locate_at(flow.blocks[block].terminator());
+            self.current = flow.blocks[block].terminator();
+            self.builder.locate_at(self.current);
             if let Some(test) = version.speculated.get(&block) {
                 self.bet_on_agreement(block, test, version);
+                let was_rare = self.is_rare.replace(true);
                 self.leave(block, masked);
+                self.is_rare.set(was_rare);
                 continue;
             }
             for (target, mask) in self.leave(block, version) {
@@ -218,8 +224,10 @@ impl Emitter<'_> {
                 }
             }
             Some(condition) => {
-                let freeze =
-                    |part: Value| if part.is_constant() { part } else { builder.freeze(part) };
+                                if targets.iter().any(|&target| target <= block) {
+                    self.remark(Slowness::DivergentLoop);
+                }
+                let freeze = |part: Value| if part.is_constant() { part } else { builder.freeze(part) };
                 let holds: Vec<Value> = self.vectors(&condition).into_iter().map(freeze).collect();
                 let fails: Vec<Value> = holds.iter().map(|&part| builder.not(part)).collect();
                 let masks = [self.narrowed(&holds), self.narrowed(&fails)];

@@ -2,6 +2,7 @@
 
 use super::Emitter;
 use super::arithmetic::Scope;
+use crate::cpu::explain::Slowness;
 use crate::llvm::{Opcode, Type, Value};
 
 impl Emitter<'_> {
@@ -35,6 +36,9 @@ impl Emitter<'_> {
             builder.binary(opcode, left, builder.select(traps, ty.constant(1), right))
         };
         let Scope::Part(part) = scope else { return one_at_a_time() };
+        if self.shapes.hope(self.current).is_none() {
+            self.remark(Slowness::Division);
+        }
         let finish = |quotient| match opcode {
             Opcode::LLVMUDiv | Opcode::LLVMSDiv => quotient,
             _ => builder.sub(left, builder.mul(quotient, right)),

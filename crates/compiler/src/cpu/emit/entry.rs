@@ -39,7 +39,7 @@ pub fn define(
             emitter.run_blocks(last, barriers)?;
             emitter.apply_deferred();
         }
-        Path::General => {
+        Path::General(_) => {
             emitter.place.gang = emitter.builder.resize(last, zero.ty());
             let top = emitter.builder.intrinsic("llvm.addressofreturnaddress", &[pointer], &[]);
             emitter.place.private_anchor = emitter.opaque(top);
@@ -87,7 +87,7 @@ impl Emitter<'_> {
             _ if bytes == 0 => Value::i32(0),
             Path::Fast(_) if for_each_gang => self.gang_memory(purpose, bytes),
             Path::Fast(_) => Value::i32(self.unit.memory.reserve(purpose, bytes) as i64),
-            Path::General => {
+            Path::General(_) => {
                 let frame = self.buffer(Type::int(8), bytes as usize);
                 self.builder.resize(
                     self.distance(self.opaque(frame), self.place.private_anchor),

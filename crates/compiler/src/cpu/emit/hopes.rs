@@ -72,6 +72,8 @@ impl<'a> Trial<'a> {
                 .expect("hopes are plain arithmetic")
                 .swap_remove(0);
         }
+        let mut operands = operands;
+        operands.sort_by_key(|operand| operand[0].is_uniform());
         let Held::Linear(ramp, bases) = &operands[0][0] else { unreachable!("hopes are linear") };
         let other = operands.get(1).map(|other| emitter.builder.freeze(emitter.lane(&other[0], 0)));
         let of_class = |(class, &base): (usize, &Value)| {

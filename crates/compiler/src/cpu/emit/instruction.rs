@@ -18,6 +18,7 @@ pub fn by_leaf(shape: &Shape, pieces: &[Vec<Value>]) -> Vec<Held> {
 impl Emitter<'_> {
     pub fn instruction(&mut self, instruction: Value) -> Result<(), CompileError> {
         self.builder.locate_at(instruction);
+        self.current = instruction;
         let leaves = self.compute(instruction)?;
         if !instruction.ty().is_void() {
             self.define(instruction, leaves);

@@ -29,7 +29,7 @@ mod values;
 mod warp;
 mod windows;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use rosehip_object::Kernel;
@@ -38,6 +38,7 @@ use self::block_memory::BlockMemory;
 use self::mask::Mask;
 use self::values::{Held, Variable};
 use super::analysis::{Gang, Liveness, Path, Plan, Routine, Shapes};
+use super::explain::{Remarks, Slowness};
 use crate::CompileError;
 use crate::llvm::{Block, Builder, Function, Module, Type, Value, address_space};
 
@@ -45,13 +46,14 @@ use crate::llvm::{Block, Builder, Function, Module, Type, Value, address_space};
 pub struct Entry {
     pub function: Function,
     pub block_memory_bytes: u64,
+    pub remarks: Remarks,
 }
 
 /// Replaces the scalar functions of `plan` with SIMD ones.
 pub fn run(module: &Module, plan: &Plan, kernel: &Kernel) -> Result<Entry, CompileError> {
     let (scalar_kernel, helpers) = plan.routines.split_first().expect("a plan has a kernel");
     let variants = helpers.iter().map(|helper| (helper.function, calls::declare(module, helper)));
-    let unit = Unit { plan, variants: variants.collect(), memory: BlockMemory::default() };
+    let unit = Unit { plan, variants: variants.collect(), memory: BlockMemory::default(), remarks: RefCell::default() };
     for helper in helpers {
         calls::define(&unit, helper)?;
     }
@@ -69,7 +71,7 @@ pub fn run(module: &Module, plan: &Plan, kernel: &Kernel) -> Result<Entry, Compi
         }
     }
     function.set_name(&kernel.name);
-    Ok(Entry { function, block_memory_bytes })
+    Ok(Entry { function, block_memory_bytes, remarks: unit.remarks.take() })
 }
 
 /// What all the functions of one kernel share.
@@ -78,6 +80,7 @@ struct Unit<'a> {
     /// The SIMD variant of each function that was not inlined.
     variants: HashMap<Function, Function>,
     memory: BlockMemory,
+    remarks: RefCell<Remarks>,
 }
 
 /// Which gang is running, and where its memory is.
@@ -109,6 +112,9 @@ struct Emitter<'a> {
     frame: Value,
     /// The lanes that run the current block.
     mask: Mask,
+    /// The instruction that is being widened, and whether this is code for a rare case.
+    current: Value,
+    is_rare: Cell<bool>,
     /// The arguments, and what the current block has computed.
     arguments: HashMap<Value, Vec<Held>>,
     locals: HashMap<Value, Vec<Held>>,
@@ -138,6 +144,8 @@ impl<'a> Emitter<'a> {
             place,
             frame: Value::i32(0),
             mask: Mask::full(routine.gang),
+            current: routine.function.entry().terminator(),
+            is_rare: Cell::new(false),
             arguments: HashMap::new(),
             locals: HashMap::new(),
             variables: RefCell::default(),
@@ -154,6 +162,12 @@ impl<'a> Emitter<'a> {
             }
             register
         })
+    }
+
+    fn remark(&self, slowness: Slowness) {
+        if !self.is_rare.get() && self.gang.lanes() > 1 {
+            self.unit.remarks.borrow_mut().insert((self.current.source_line(), slowness));
+        }
     }
 
     /// Stack space for `count` values, aligned for vectors.
@@ -183,7 +197,9 @@ impl<'a> Emitter<'a> {
         builder.go_to(first);
         let (likely, likely_end) = finish(likely());
         builder.go_to(second);
+        let was_rare = self.is_rare.replace(true);
         let (rare, rare_end) = finish(rare());
+        self.is_rare.set(was_rare);
         builder.go_to(after);
         let merge = |(one, other): (Value, Value)| {
             builder.phi(one.ty(), &[(one, likely_end), (other, rare_end)])

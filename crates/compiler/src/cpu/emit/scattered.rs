@@ -6,6 +6,7 @@ use super::Emitter;
 use super::access::Run;
 use super::routing::route;
 use super::values::Held;
+use crate::cpu::explain::Slowness;
 use crate::llvm::{Type, Value};
 
 impl Emitter<'_> {
@@ -41,6 +42,7 @@ impl Emitter<'_> {
     }
 
     pub fn scatter_part(&self, run: Run, addresses: Value, fields: &[Held], part: usize) {
+        self.remark(Slowness::Scatter);
         for (index, field) in fields.iter().enumerate() {
             let (addresses, mask) =
                 self.unmask(run, self.plus(addresses, run.field_offset(index)), part);
@@ -53,10 +55,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// Gives each part of the first field, then of the second, and so on. `is_rare` asks for short
-    /// code rather than fast code.
-    pub fn gather(&self, run: Run, addresses: &[Value], is_rare: bool) -> Vec<Value> {
-        if is_rare && !self.has_instruction_for(run) {
+    /// Gives each part of the first field, then of the second, and so on. Code for a rare case is
+    /// short rather than fast.
+    pub fn gather(&self, run: Run, addresses: &[Value]) -> Vec<Value> {
+        if self.is_rare.get() && !self.has_instruction_for(run) {
             let load = |values: &[Value]| {
                 let load_field = |field| {
                     self.load_scalar(
@@ -75,7 +77,7 @@ impl Emitter<'_> {
             return fields.iter().flat_map(|field| self.vectors(field)).collect();
         }
         let parts: Vec<Vec<Value>> = (0..self.gang.parts)
-            .map(|part| self.gather_fields(run, addresses[part], part, is_rare))
+            .map(|part| self.gather_fields(run, addresses[part], part))
             .collect();
         (0..run.fields).flat_map(|field| parts.iter().map(move |fields| fields[field])).collect()
     }
@@ -86,9 +88,9 @@ impl Emitter<'_> {
         run: Run,
         addresses: Value,
         part: usize,
-        is_rare: bool,
     ) -> Vec<Value> {
-        if (2..=self.gang.width).contains(&run.fields) && run.size <= 8 && !is_rare {
+        self.remark(Slowness::Gather);
+        if (2..=self.gang.width).contains(&run.fields) && run.size <= 8 && !self.is_rare.get() {
             return self.gather_records(run, addresses, part);
         }
         (0..run.fields)
@@ -133,14 +135,15 @@ impl Emitter<'_> {
         route(builder, &vectors, &(0..run.fields).map(field).collect::<Vec<_>>())
     }
 
-    pub fn scatter(&self, run: Run, addresses: &[Value], fields: &[Held], is_rare: bool) {
-        if is_rare && !self.has_instruction_for(run) {
+    pub fn scatter(&self, run: Run, addresses: &[Value], fields: &[Held]) {
+        if self.is_rare.get() && !self.has_instruction_for(run) {
             return self.store_lane_by_lane(run, &Held::Vectors(addresses.to_vec()), fields);
         }
         (0..self.gang.parts).for_each(|part| self.scatter_part(run, addresses[part], fields, part));
     }
 
     pub fn store_lane_by_lane(&self, run: Run, address: &Held, fields: &[Held]) {
+        self.remark(Slowness::StoreLoop);
         self.each_lane(&[std::slice::from_ref(address), fields].concat(), &[], |values| {
             for (index, &value) in values[1..].iter().enumerate() {
                 self.builder.store_aligned(value, self.plus(values[0], run.field_offset(index)), 1);

@@ -17,6 +17,7 @@ use super::contiguous::VectorStore;
 use super::routing::{Wanted, route};
 use super::values::Held;
 use crate::cpu::analysis::Linear;
+use crate::cpu::explain::Slowness;
 use crate::llvm::{Type, Value, address_space};
 
 /// One vector's worth of memory.
@@ -204,7 +205,10 @@ impl Emitter<'_> {
     /// Gives a vector for each field.
     fn load_elements(&self, run: Run, address: &Held, part: usize) -> Vec<Value> {
         if !self.mask.is_known() || run.fields > 1 {
-            return self.gather_fields(run, self.vector(address, part), part, false);
+            return self.gather_fields(run, self.vector(address, part), part);
+        }
+        if self.live_lanes(part).count() > self.gang.width / 2 {
+            self.remark(Slowness::Gather);
         }
         let insert = |vector, lane| {
             let element =

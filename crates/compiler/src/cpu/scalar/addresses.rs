@@ -4,6 +4,8 @@
 //! memory, since the sum might wrap between them. Where it is promised not to, its terms are
 //! widened instead.
 //!
+//! Constants then move to the end of each address, where accesses that can merge show it.
+//!
 //! Ensures: every `getelementptr` adds one number of bytes, as wide as its pointer.
 
 use crate::llvm::{Builder, Layout, Module, Opcode, Type, Value};
@@ -13,13 +15,15 @@ const DEEPEST_SUM: u32 = 6;
 
 pub fn run(module: &Module) {
     let layout = module.layout();
-    for gep in module.instructions().into_iter().filter(|it| it.is(Opcode::LLVMGetElementPtr)) {
+    let geps = || module.instructions().into_iter().filter(|it| it.is(Opcode::LLVMGetElementPtr));
+    for gep in geps() {
         let builder = Builder::before(gep);
-        let offset = byte_offset(&builder, gep, layout);
-        // The builder would fold a constant address back into a constant expression.
-        let pointer = builder.freeze(gep.operand(0));
-        gep.replace_with(builder.add_bytes(pointer, offset));
-        pointer.replace_with(pointer.operand(0));
+        gep.replace_with(builder.add_bytes(gep.operand(0), byte_offset(&builder, gep, layout)));
+    }
+    // This is how LLVM writes an index that is clamped at zero.
+    for clamp in module.calls_to("llvm.usub.sat.i32") {
+        let (builder, operands) = (Builder::before(clamp), clamp.arguments());
+        clamp.replace_with(builder.sub(builder.intrinsic("llvm.umax", &[clamp.ty()], &operands), operands[1]));
     }
     for extension in module.instructions() {
         let signed = match extension.opcode() {
@@ -35,6 +39,33 @@ pub fn run(module: &Module) {
             extension.replace_with(widen(&Builder::before(extension), narrow, signed, DEEPEST_SUM));
         }
     }
+    for gep in geps() {
+        let builder = Builder::before(gep);
+        if let (Some(rest), constant @ (..0 | 1..)) = split_constant(&builder, gep.operand(1), DEEPEST_SUM) {
+            gep.replace_with(builder.add_bytes(builder.add_bytes(gep.operand(0), rest), rest.ty().constant(constant)));
+        }
+    }
+}
+
+/// `value` as what is not constant, if anything, plus a constant.
+fn split_constant(builder: &Builder, value: Value, depth: u32) -> (Option<Value>, i64) {
+    if let Some(constant) = value.as_int() {
+        return (None, constant);
+    }
+    let split = |index| split_constant(builder, value.operand(index), depth - 1);
+    let (rest, constant) = match value.opcode().filter(|_| depth > 0) {
+        Some(opcode) if opcode == Opcode::LLVMAdd || value.is_disjoint_or() => {
+            let ((left, one), (right, other)) = (split(0), split(1));
+            (left.into_iter().chain(right).reduce(|left, right| builder.add(left, right)), one.wrapping_add(other))
+        }
+        Some(opcode @ (Opcode::LLVMMul | Opcode::LLVMShl)) if value.operand(1).as_int().is_some() => {
+            let ((rest, constant), factor) = (split(0), value.operand(1));
+            let scaled = builder.binary(opcode, value.ty().constant(constant), factor).as_int();
+            (rest.map(|rest| builder.binary(opcode, rest, factor)), scaled.unwrap_or(0))
+        }
+        _ => (Some(value), 0),
+    };
+    if constant == 0 { (Some(value), 0) } else { (rest, constant) }
 }
 
 /// What `gep` adds to its pointer.

@@ -4,6 +4,7 @@ pub mod addresses;
 pub mod bfloat;
 pub mod block_copies;
 pub mod builtins;
+pub mod late_readers;
 pub mod private_memory;
 pub mod row_walks;
 pub mod run_ahead;
@@ -16,10 +17,6 @@ use crate::CompileError;
 use crate::flow::NORMALISE;
 use crate::llvm::{Machine, Module, Opcode, Value};
 use crate::portable::{expand_constants, variable_table};
-
-/// Loops are unrolled only whole: the gang already gives independent work to overlap.
-pub const LLVM_OPTIONS: &[&str] =
-    &["-unroll-threshold=400", "-unroll-max-upperbound=0", "-earlycse-mssa-optimization-cap=5000"];
 
 const COMBINE: &str = "instcombine<no-verify-fixpoint>";
 
@@ -56,18 +53,19 @@ pub fn run(
     });
     private_memory::run(module)?;
     block_copies::run(module);
-    passes(&format!("function(load-store-vectorizer,instsimplify,adce,{NORMALISE})"))?;
+    addresses::run(module);
+    passes(&format!("function(adce,early-cse,load-store-vectorizer,instsimplify,adce,{NORMALISE})"))?;
     for function in module.definitions() {
         let waiting = waits::run(function);
         if !waiting.is_empty() {
             run_ahead::run(function, &waiting, &machine)?;
         }
     }
-    expand_constants::run(module);
-    addresses::run(module);
     passes(&format!("globaldce,function(early-cse,adce,{NORMALISE})"))?;
-    // Those passes fold constant addresses again.
     expand_constants::run(module);
+    for kernel in module.definitions().into_iter().filter(|function| function.is_kernel()) {
+        late_readers::run(kernel, module.layout());
+    }
     for barrier in module.instructions() {
         if Builtin::of(barrier) == Some(Builtin::Barrier) {
             barrier.block().split_before(barrier);
