@@ -28,7 +28,9 @@ pub fn run(job: Job) -> Result<Vec<u8>, CompileError> {
         }
         Job::Kernel { contents, kernel, target } => compile_kernel(&contents, kernel, &target),
         Job::Explain { contents, target } => {
-            let explain = |kernel: &Kernel| cpu::explain(&contents, kernel, &target).map_err(|cause| cause.within(kernel));
+            let explain = |kernel: &Kernel| {
+                cpu::explain(&contents, kernel, &target).map_err(|cause| cause.within(kernel))
+            };
             let reports: Result<Vec<String>, _> = contents.kernels.iter().map(explain).collect();
             Ok(reports?.join("\n").into_bytes())
         }

@@ -45,6 +45,7 @@ fn the_general_path_comes_with_its_reason() {
 #[test]
 fn a_bad_block_or_a_file_with_no_kernels_is_refused() {
     let project = Project::with(&[("k.hip", "int unused;")]);
-    assert!(project.refuse("rosehip explain --block 64,64 k.hip").contains("1024 threads"));
+    let usage = project.attempt("rosehip explain --block 64,64 k.hip");
+    assert!(usage.status == Some(2) && usage.err.contains("1024 threads"), "{}", usage.err);
     assert!(project.refuse("rosehip explain k.hip").contains("has no kernels"));
 }

@@ -31,7 +31,9 @@ impl Slowness {
             Self::AtomicLoop => "atomic: unlocked, but one thread at a time",
             Self::ScalarCall => "scalar call: made for one thread at a time",
             Self::Division => "integer division: the divisor is not a constant",
-            Self::DivergentLoop => "divergent loop: it runs until the slowest thread of a gang is done",
+            Self::DivergentLoop => {
+                "divergent loop: it runs until the slowest thread of a gang is done"
+            }
         }
     }
 }
@@ -42,7 +44,9 @@ pub fn describe(name: &str, plan: &Plan, remarks: &Remarks) -> String {
     let mut lines = vec![match &plan.path {
         Path::General(reason) => format!("general path, with a fiber for each warp: {reason}"),
         Path::Fast(barriers) if barriers.cuts.is_empty() => "fast path".to_owned(),
-        Path::Fast(barriers) => format!("fast path, cut into {} regions at barriers", barriers.cuts.len() + 1),
+        Path::Fast(barriers) => {
+            format!("fast path, cut into {} regions at barriers", barriers.cuts.len() + 1)
+        }
     }];
     let mut grouping = match gang.lanes() {
         1 => "scalar code, one thread at a time".to_owned(),
@@ -56,5 +60,10 @@ pub fn describe(name: &str, plan: &Plan, remarks: &Remarks) -> String {
         Some((file, line)) => format!("{file}:{line}: {}", slowness.words()),
         None => slowness.words().to_owned(),
     }));
-    format!("{}\n  for {}, in blocks of {block}\n  {}\n", crate::demangle(name), plan.isa.name(), lines.join("\n  "))
+    format!(
+        "{}\n  for {}, in blocks of {block}\n  {}\n",
+        crate::demangle(name),
+        plan.isa.name(),
+        lines.join("\n  ")
+    )
 }

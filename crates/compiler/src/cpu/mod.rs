@@ -71,20 +71,33 @@ pub fn simplify(
 
 /// Says which path `kernel` takes and what is slow in it. With no block shape in `target`, it takes
 /// one that suits the axes which the kernel uses.
-pub fn explain(contents: &Contents, kernel: &Kernel, target: &CpuTarget) -> Result<String, CompileError> {
+pub fn explain(
+    contents: &Contents,
+    kernel: &Kernel,
+    target: &CpuTarget,
+) -> Result<String, CompileError> {
     let mut target = target.clone();
     if target.block.is_none() {
         let calls = simplify(contents, kernel, &target)?.instructions();
         let ids = calls.into_iter().filter(|&it| Builtin::of(it) == Some(Builtin::ThreadId));
         let last_axis = ids.map(|call| constant_argument(call, 0)).max().unwrap_or(0);
         let usual = [[256, 1, 1], [16, 16, 1], [8, 8, 4]][last_axis as usize];
-        target.block = Some(if kernel.max_block_threads < 256 { [kernel.max_block_threads, 1, 1] } else { usual });
+        target.block = Some(if kernel.max_block_threads < 256 {
+            [kernel.max_block_threads, 1, 1]
+        } else {
+            usual
+        });
     }
     let (_, plan, entry) = widen(contents, kernel, &target, &Machine::x86(target.isa.name())?)?;
     Ok(explain::describe(&kernel.name, &plan, &entry.remarks))
 }
 
-fn widen(contents: &Contents, kernel: &Kernel, target: &CpuTarget, machine: &Machine) -> Result<(Module, Plan, Entry), CompileError> {
+fn widen(
+    contents: &Contents,
+    kernel: &Kernel,
+    target: &CpuTarget,
+    machine: &Machine,
+) -> Result<(Module, Plan, Entry), CompileError> {
     let module = simplify(contents, kernel, target)?;
     let function = module.function(&kernel.name).expect("the kernel was isolated");
     let plan = Plan::choose(&module, function, target, contents.warp_size as usize);

@@ -290,9 +290,13 @@ impl Value {
     /// an installed header counts as the line that called it.
     pub fn source_line(self) -> Option<(String, u32)> {
         use llvm_sys::debuginfo::*;
-        let present = |location: llvm_sys::prelude::LLVMMetadataRef| (!location.is_null()).then_some(location);
+        let present = |location: llvm_sys::prelude::LLVMMetadataRef| {
+            (!location.is_null()).then_some(location)
+        };
         let first = present(llvm!(LLVMInstructionGetDebugLoc(self.0)));
-        let callers = std::iter::successors(first, |&location| present(llvm!(LLVMDILocationGetInlinedAt(location))));
+        let callers = std::iter::successors(first, |&location| {
+            present(llvm!(LLVMDILocationGetInlinedAt(location)))
+        });
         let line_of = |location| {
             let file = present(llvm!(LLVMDIScopeGetFile(LLVMDILocationGetScope(location))))?;
             let mut length = 0;
@@ -300,7 +304,9 @@ impl Value {
             Some((copy_text(start, length as usize), llvm!(LLVMDILocationGetLine(location))))
         };
         let lines: Vec<(String, u32)> = callers.filter_map(line_of).collect();
-        let is_installed = |file: &str| ["include/hip/", "include/c++/", "lib/clang/"].iter().any(|it| file.contains(it));
+        let is_installed = |file: &str| {
+            ["include/hip/", "include/c++/", "lib/clang/"].iter().any(|it| file.contains(it))
+        };
         lines.iter().find(|(file, _)| !is_installed(file)).or(lines.last()).cloned()
     }
 }

@@ -98,11 +98,13 @@ fn of_access(address: &Linear, gang: Gang, bytes: u64, is_global: bool) -> f64 {
 
 /// The instructions that are repeated for each part.
 pub fn vector_instructions(shapes: &Shapes) -> usize {
-        let count = |instruction: Value| match instruction.accessed_pointer() {
+    let count = |instruction: Value| match instruction.accessed_pointer() {
         Some(pointer) if pointer.ty().address_space() == Some(address_space::SHARED) => 1,
         // With its prefetch, its mask and its fallback.
         Some(pointer) if !shapes.shape(pointer).is_uniform() => 6,
-        _ => usize::from(!instruction.ty().is_void() && shapes.shape(instruction) == Shape::Varying),
+        _ => {
+            usize::from(!instruction.ty().is_void() && shapes.shape(instruction) == Shape::Varying)
+        }
     };
     shapes.flow.instructions().map(count).sum()
 }

@@ -77,9 +77,17 @@ impl Plan {
         let obstacle = [
             (target.force_general_path, "it was asked for"),
             (is_recursive, "a function is recursive"),
-            (uses_builtin(&[kernel], |it| it == Builtin::Pause), "a loop may wait for another thread"),
-            (uses_builtin(&helpers, |it| it == Builtin::Barrier), "a function with a barrier was not inlined"),
-        ].into_iter().find_map(|(holds, reason)| holds.then_some(reason));
+            (
+                uses_builtin(&[kernel], |it| it == Builtin::Pause),
+                "a loop may wait for another thread",
+            ),
+            (
+                uses_builtin(&helpers, |it| it == Builtin::Barrier),
+                "a function with a barrier was not inlined",
+            ),
+        ]
+        .into_iter()
+        .find_map(|(holds, reason)| holds.then_some(reason));
         let has_barriers = !barrier_blocks(&flow).is_empty();
         let coupling = match () {
             _ if needs_whole_warps(kernel) => Coupling::Warp,
@@ -89,11 +97,15 @@ impl Plan {
         let chooser = Chooser { kernel, flow: &flow, map: &map, target, warp_size, coupling };
         let fast = || {
             obstacle.map_or(Ok(()), Err)?;
-            let is_block_x = |call| Builtin::of(call) == Some(Builtin::BlockId) && constant_argument(call, 0) == 0;
+            let is_block_x = |call| {
+                Builtin::of(call) == Some(Builtin::BlockId) && constant_argument(call, 0) == 0
+            };
             let gang = chooser.best(flow.instructions().any(is_block_x));
             let barriers = match has_barriers {
-                true => Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)
-                    .ok_or("threads may come to different barriers")?,
+                true => {
+                    Barriers::of(&Shapes::of(kernel, &flow, None, &map), gang.most_in_block() == 1)
+                        .ok_or("threads may come to different barriers")?
+                }
                 false => Barriers::default(),
             };
             Ok((Path::Fast(barriers), gang))

@@ -140,7 +140,11 @@ impl Shapes {
             }
             _ => self.linear_inputs(instruction).map_or(Shape::Varying, |operands| {
                 let operands: Vec<&Linear> = operands.iter().map(Rc::as_ref).collect();
-                self.judge(instruction, &operands, Derivation::of(instruction, &operands, self.map.layout))
+                self.judge(
+                    instruction,
+                    &operands,
+                    Derivation::of(instruction, &operands, self.map.layout),
+                )
             }),
         }
     }
@@ -149,13 +153,27 @@ impl Shapes {
     /// lanes apart and a hope might not, it is left varying.
     pub fn judge(&self, instruction: Value, operands: &[&Linear], derived: Derivation) -> Shape {
         use Operation::*;
-        let (result, before) = (&derived.result, operands.iter().map(|it| it.class_count()).max().unwrap_or(1));
-        let has_short_runs = || (1..result.distinct_lanes()).filter(|&lane| result.class(lane) != result.class(lane - 1)).count() > self.lanes() / 4;
-        let is_torn = result.class_count() > 2 * before && match Operation::of(instruction) {
-            Extend { .. } => !derived.is_plain() || has_short_runs(),
-            Least { .. } | Greatest { .. } | Divide { .. } | Remainder { .. } | And | Or | Xor | Select => has_short_runs(),
-            _ => false,
+        let (result, before) =
+            (&derived.result, operands.iter().map(|it| it.class_count()).max().unwrap_or(1));
+        let has_short_runs = || {
+            (1..result.distinct_lanes())
+                .filter(|&lane| result.class(lane) != result.class(lane - 1))
+                .count()
+                > self.lanes() / 4
         };
+        let is_torn = result.class_count() > 2 * before
+            && match Operation::of(instruction) {
+                Extend { .. } => !derived.is_plain() || has_short_runs(),
+                Least { .. }
+                | Greatest { .. }
+                | Divide { .. }
+                | Remainder { .. }
+                | And
+                | Or
+                | Xor
+                | Select => has_short_runs(),
+                _ => false,
+            };
         if is_torn { Shape::Varying } else { self.affordable(instruction, derived.result) }
     }
 
@@ -175,7 +193,11 @@ impl Shapes {
     /// How to compute an ordinary instruction whose operands are all linear.
     pub fn derivation(&self, instruction: Value) -> Option<Derivation> {
         let operands = self.linear_inputs(instruction)?;
-        Some(Derivation::of(instruction, &operands.iter().map(Rc::as_ref).collect::<Vec<_>>(), self.map.layout))
+        Some(Derivation::of(
+            instruction,
+            &operands.iter().map(Rc::as_ref).collect::<Vec<_>>(),
+            self.map.layout,
+        ))
     }
 
     fn of_phi(&self, phi: Value) -> Shape {

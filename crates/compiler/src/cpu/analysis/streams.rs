@@ -24,7 +24,8 @@ pub struct Streams {
 
 fn array_of(access: Value) -> Option<Value> {
     let pointer = access.accessed_pointer()?;
-    let is_global = matches!(pointer.ty().address_space(), Some(address_space::FLAT | address_space::GLOBAL));
+    let is_global =
+        matches!(pointer.ty().address_space(), Some(address_space::FLAT | address_space::GLOBAL));
     is_global.then(|| pointer.underlying_pointer())
 }
 

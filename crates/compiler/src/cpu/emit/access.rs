@@ -109,9 +109,7 @@ impl Emitter<'_> {
                 |linear, bases| {
                     runs.iter().flat_map(|&run| self.load_linear(run, linear, bases)).collect()
                 },
-                |parts| {
-                    runs.iter().flat_map(|&run| self.gather(run, parts)).collect()
-                },
+                |parts| runs.iter().flat_map(|&run| self.gather(run, parts)).collect(),
             );
             let leaf = |(parts, ty): (&[Value], &Type)| {
                 Held::Vectors(parts.iter().map(|&part| narrow((part, ty))).collect())
@@ -190,11 +188,7 @@ impl Emitter<'_> {
         };
         let mut trial = Trial::new(self);
         let hoped = trial.hoped(pointer);
-        self.either(
-            trial.holds,
-            || reach(hoped),
-            || reach(Trial::new(self).exact(pointer)),
-        )
+        self.either(trial.holds, || reach(hoped), || reach(Trial::new(self).exact(pointer)))
     }
 
     /// A `memcpy`, `memmove` or `memset` that was too long to write out.

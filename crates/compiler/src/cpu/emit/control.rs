@@ -224,10 +224,11 @@ impl Emitter<'_> {
                 }
             }
             Some(condition) => {
-                                if targets.iter().any(|&target| target <= block) {
+                if targets.iter().any(|&target| target <= block) {
                     self.remark(Slowness::DivergentLoop);
                 }
-                let freeze = |part: Value| if part.is_constant() { part } else { builder.freeze(part) };
+                let freeze =
+                    |part: Value| if part.is_constant() { part } else { builder.freeze(part) };
                 let holds: Vec<Value> = self.vectors(&condition).into_iter().map(freeze).collect();
                 let fails: Vec<Value> = holds.iter().map(|&part| builder.not(part)).collect();
                 let masks = [self.narrowed(&holds), self.narrowed(&fails)];

@@ -53,7 +53,12 @@ pub struct Entry {
 pub fn run(module: &Module, plan: &Plan, kernel: &Kernel) -> Result<Entry, CompileError> {
     let (scalar_kernel, helpers) = plan.routines.split_first().expect("a plan has a kernel");
     let variants = helpers.iter().map(|helper| (helper.function, calls::declare(module, helper)));
-    let unit = Unit { plan, variants: variants.collect(), memory: BlockMemory::default(), remarks: RefCell::default() };
+    let unit = Unit {
+        plan,
+        variants: variants.collect(),
+        memory: BlockMemory::default(),
+        remarks: RefCell::default(),
+    };
     for helper in helpers {
         calls::define(&unit, helper)?;
     }

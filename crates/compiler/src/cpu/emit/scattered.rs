@@ -83,12 +83,7 @@ impl Emitter<'_> {
     }
 
     /// Gives a vector for each field.
-    pub fn gather_fields(
-        &self,
-        run: Run,
-        addresses: Value,
-        part: usize,
-    ) -> Vec<Value> {
+    pub fn gather_fields(&self, run: Run, addresses: Value, part: usize) -> Vec<Value> {
         self.remark(Slowness::Gather);
         if (2..=self.gang.width).contains(&run.fields) && run.size <= 8 && !self.is_rare.get() {
             return self.gather_records(run, addresses, part);

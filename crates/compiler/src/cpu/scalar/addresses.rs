@@ -23,7 +23,9 @@ pub fn run(module: &Module) {
     // This is how LLVM writes an index that is clamped at zero.
     for clamp in module.calls_to("llvm.usub.sat.i32") {
         let (builder, operands) = (Builder::before(clamp), clamp.arguments());
-        clamp.replace_with(builder.sub(builder.intrinsic("llvm.umax", &[clamp.ty()], &operands), operands[1]));
+        clamp.replace_with(
+            builder.sub(builder.intrinsic("llvm.umax", &[clamp.ty()], &operands), operands[1]),
+        );
     }
     for extension in module.instructions() {
         let signed = match extension.opcode() {
@@ -41,8 +43,15 @@ pub fn run(module: &Module) {
     }
     for gep in geps() {
         let builder = Builder::before(gep);
-        if let (Some(rest), constant @ (..0 | 1..)) = split_constant(&builder, gep.operand(1), DEEPEST_SUM) {
-            gep.replace_with(builder.add_bytes(builder.add_bytes(gep.operand(0), rest), rest.ty().constant(constant)));
+        if let (Some(rest), constant) = split_constant(&builder, gep.operand(1), DEEPEST_SUM)
+            && constant != 0
+        {
+            gep.replace_with(
+                builder.add_bytes(
+                    builder.add_bytes(gep.operand(0), rest),
+                    rest.ty().constant(constant),
+                ),
+            );
         }
     }
 }
@@ -56,9 +65,14 @@ fn split_constant(builder: &Builder, value: Value, depth: u32) -> (Option<Value>
     let (rest, constant) = match value.opcode().filter(|_| depth > 0) {
         Some(opcode) if opcode == Opcode::LLVMAdd || value.is_disjoint_or() => {
             let ((left, one), (right, other)) = (split(0), split(1));
-            (left.into_iter().chain(right).reduce(|left, right| builder.add(left, right)), one.wrapping_add(other))
+            (
+                left.into_iter().chain(right).reduce(|left, right| builder.add(left, right)),
+                one.wrapping_add(other),
+            )
         }
-        Some(opcode @ (Opcode::LLVMMul | Opcode::LLVMShl)) if value.operand(1).as_int().is_some() => {
+        Some(opcode @ (Opcode::LLVMMul | Opcode::LLVMShl))
+            if value.operand(1).as_int().is_some() =>
+        {
             let ((rest, constant), factor) = (split(0), value.operand(1));
             let scaled = builder.binary(opcode, value.ty().constant(constant), factor).as_int();
             (rest.map(|rest| builder.binary(opcode, rest, factor)), scaled.unwrap_or(0))

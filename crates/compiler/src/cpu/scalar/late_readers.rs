@@ -15,7 +15,8 @@ use crate::llvm::{Builder, Function, Layout, Opcode, Value, address_space};
 
 pub fn run(kernel: Function, layout: Layout) {
     let flow = Rc::new(Flow::of(kernel));
-    let barriers: Vec<usize> = flow.instructions().filter(|&it| is_barrier(it)).map(|it| flow.block_of(it)).collect();
+    let barriers: Vec<usize> =
+        flow.instructions().filter(|&it| is_barrier(it)).map(|it| flow.block_of(it)).collect();
     if barriers.is_empty() {
         return;
     }
@@ -26,7 +27,8 @@ pub fn run(kernel: Function, layout: Layout) {
         load.is(Opcode::LLVMLoad)
             && shapes.shape(load.operand(0)).is_uniform()
             && shapes.schedule.has_all_lanes(block)
-            && innermost.is_none_or(|around| barriers.iter().any(|&barrier| around.contains(barrier)))
+            && innermost
+                .is_none_or(|around| barriers.iter().any(|&barrier| around.contains(barrier)))
     };
     // From the last, so that one barrier serves the reads before it too.
     for load in flow.instructions().filter(is_broadcast).collect::<Vec<_>>().into_iter().rev() {
@@ -58,7 +60,9 @@ fn is_overwritten(load: Value, flow: &Flow) -> bool {
             _ if is_barrier(instruction) => {}
             Some(next) => pending.push(next),
             None => {
-                let unseen = flow.successors[flow.block_of(instruction)].iter().filter(|&&to| !std::mem::replace(&mut seen[to], true));
+                let unseen = flow.successors[flow.block_of(instruction)]
+                    .iter()
+                    .filter(|&&to| !std::mem::replace(&mut seen[to], true));
                 pending.extend(unseen.map(|&to| flow.blocks[to].instructions()[0]));
             }
         }

@@ -54,7 +54,9 @@ pub fn run(
     private_memory::run(module)?;
     block_copies::run(module);
     addresses::run(module);
-    passes(&format!("function(adce,early-cse,load-store-vectorizer,instsimplify,adce,{NORMALISE})"))?;
+    passes(&format!(
+        "function(adce,early-cse,load-store-vectorizer,instsimplify,adce,{NORMALISE})"
+    ))?;
     for function in module.definitions() {
         let waiting = waits::run(function);
         if !waiting.is_empty() {
