@@ -21,6 +21,9 @@ const MOST_PARTS: usize = 16;
 /// Enough independent vectors to hide the latency of arithmetic.
 const USUAL_PARTS: usize = 4;
 
+/// Code this long has enough independent work of its own.
+const LONG_CODE: usize = 800;
+
 /// How freely a kernel's threads may be grouped.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Coupling {
@@ -146,7 +149,10 @@ impl Chooser<'_> {
             // Every lane is a stream for the prefetchers to follow.
             return 1;
         }
-        flow.loops.iter().filter_map(of_loop).fold(USUAL_PARTS, usize::max)
+        flow.loops
+            .iter()
+            .filter_map(of_loop)
+            .fold((LONG_CODE / vector_instructions(trial).max(1)).clamp(1, USUAL_PARTS), usize::max)
     }
 
     /// The size nearest to `wanted` whose gangs are all alike and all full.

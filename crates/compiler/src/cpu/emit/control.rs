@@ -15,7 +15,7 @@ use crate::cpu::explain::Slowness;
 use crate::llvm::{Block, Opcode, Value};
 
 /// The most instructions, counted once for each part, that are worth writing twice.
-const DUPLICATION_BUDGET: usize = 12_000;
+const DUPLICATION_BUDGET: usize = 6000;
 
 /// One copy of a pass's blocks.
 struct Version {
