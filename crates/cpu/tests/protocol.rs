@@ -18,6 +18,8 @@ mod sync {
         condition.wait(guard).unwrap()
     }
 
+    pub fn prefetch_for_write<T>(_: *const T) {}
+
     /// A spin may time out at any moment, so one look stands for all.
     pub fn spin_until(constantly: impl Fn() -> bool, occasionally: impl Fn() -> bool) -> bool {
         constantly() || occasionally()

@@ -12,8 +12,7 @@ use rosehip_object::cpu;
 use rosehip_runtime::device::{Limit, own};
 use rosehip_runtime::operation::Launch;
 
-use super::fiber::{Fiber, Suspension};
-use super::{Code, Fault, Pool, services};
+use super::{Code, Fault, Pool, fiber, services};
 use crate::state::DeviceState;
 
 /// Stack for the services, and for the signal handlers of a host thread.
@@ -81,25 +80,19 @@ impl<'a> Grid<'a> {
     pub fn run_blocks(&self, ranges: impl IntoIterator<Item = Range<u64>>, pool: &mut Pool) {
         self.supervise(|| {
             let run = self.code.descriptor.run_blocks.expect("the kernel takes the fast path");
-            let memory = pool.take_block(self.block_bytes)?;
-            let shared = memory.start();
-            // SAFETY: the kernel gets the memory and the stack that its descriptor asks for, and
-            // the fiber ends in this scope.
-            let mut fiber = unsafe {
-                Fiber::new(pool.take_stack(self.stack_bytes)?, move || {
+            let (memory, stack) =
+                (pool.take_block(self.block_bytes)?, pool.take_stack(self.stack_bytes)?);
+            // SAFETY: the kernel gets the memory and the stack that its descriptor asks for.
+            let ending = unsafe {
+                fiber::guarded(Some(&stack), || {
                     for blocks in ranges {
-                        run(&self.abi, shared, blocks.start, blocks.end - blocks.start);
+                        run(&self.abi, memory.start(), blocks.start, blocks.end - blocks.start);
                     }
                 })
             };
-            let suspension = fiber.resume(0);
-            pool.return_stack(fiber.into_stack());
+            pool.return_stack(stack);
             pool.return_block(memory);
-            match suspension {
-                None => Ok(()),
-                Some(Suspension::Fault(fault)) => Err(fault),
-                Some(Suspension::Barrier { .. } | Suspension::Pause) => Err(Fault::Instruction),
-            }
+            ending
         });
     }
 

@@ -3,7 +3,6 @@
 use std::ptr::{self, NonNull};
 
 use corosensei::stack::valgrind::ValgrindStackRegistration;
-use corosensei::stack::{Stack, StackPointer};
 
 use super::Fault;
 
@@ -56,30 +55,29 @@ impl Drop for Mapping {
     }
 }
 
-pub struct FiberStack {
+pub struct Stack {
     _registration: ValgrindStackRegistration,
     mapping: Mapping,
     /// Unused bytes at the top. Stacks that all began on a page boundary would share a cache set.
     colour: usize,
 }
 
-// SAFETY: the range is page-aligned but for a multiple of 64, and its lowest pages are a guard.
-unsafe impl Stack for FiberStack {
+impl Stack {
     #[inline]
-    fn base(&self) -> StackPointer {
-        self.mapping.start.addr().saturating_add(self.mapping.bytes - self.colour)
+    pub fn top(&self) -> *mut u8 {
+        self.mapping.start().wrapping_add(self.mapping.bytes - self.colour)
     }
 
     #[inline]
-    fn limit(&self) -> StackPointer {
-        StackPointer::new(self.mapping.start.addr().get() - GUARD_BYTES).expect("a mapped address")
+    pub fn floor(&self) -> usize {
+        self.mapping.start.addr().get()
     }
 }
 
 /// One thread's idle stacks and block memory. The last given back is the first reused.
 #[derive(Default)]
 pub struct Pool {
-    stacks: Vec<FiberStack>,
+    stacks: Vec<Stack>,
     blocks: Vec<Mapping>,
     stacks_made: usize,
 }
@@ -89,7 +87,7 @@ impl Pool {
     const KEPT_BLOCKS: usize = 32;
 
     #[inline]
-    pub fn take_stack(&mut self, bytes: usize) -> Result<FiberStack, Fault> {
+    pub fn take_stack(&mut self, bytes: usize) -> Result<Stack, Fault> {
         match self.stacks.pop() {
             Some(stack) if stack.mapping.bytes - stack.colour >= bytes => Ok(stack),
             _ => self.make_stack(bytes),
@@ -97,16 +95,16 @@ impl Pool {
     }
 
     #[cold]
-    fn make_stack(&mut self, bytes: usize) -> Result<FiberStack, Fault> {
+    fn make_stack(&mut self, bytes: usize) -> Result<Stack, Fault> {
         self.stacks_made += 1;
         let colour = self.stacks_made * 5 % 64 * 64;
         let mapping = Mapping::new(bytes.saturating_add(colour))?;
         let _registration = ValgrindStackRegistration::new(mapping.start(), mapping.bytes);
-        Ok(FiberStack { _registration, mapping, colour })
+        Ok(Stack { _registration, mapping, colour })
     }
 
     #[inline]
-    pub fn return_stack(&mut self, stack: FiberStack) {
+    pub fn return_stack(&mut self, stack: Stack) {
         self.stacks.push(stack);
     }
 

@@ -1,21 +1,23 @@
 //! Runs a kernel's blocks on the calling thread.
 
+mod block;
 mod code;
 mod fiber;
+mod float_mode;
 mod grid;
 mod heap;
 mod mapping;
+mod resident;
 mod services;
 mod signals;
-mod warps;
 
 pub use code::Code;
-pub use fiber::DefaultFloatMode;
+pub use float_mode::DefaultFloatMode;
 pub use grid::Grid;
 pub use heap::Heap;
 pub use mapping::Pool;
+pub use resident::{Activity, ResidentBlocks};
 pub use signals::{SignalStack, block_all_but_faults};
-pub use warps::{Activity, ResidentBlocks};
 
 /// What one multiprocessor, which is one worker, holds at once. These are AMD's figures.
 pub const THREADS_PER_MULTIPROCESSOR: u32 = 2048;

@@ -3,11 +3,14 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
+use std::hint::black_box;
+use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
 use rosehip_object::cpu::Services;
 
-use super::fiber::{Suspension, suspend};
+use super::block::{barrier, pause};
+use super::fiber::abandon;
 use super::{Fault, Heap};
 use crate::state::DeviceState;
 
@@ -38,23 +41,14 @@ pub fn serve<T>(device: &'static DeviceState, run: impl FnOnce() -> T) -> T {
 }
 
 fn heap() -> &'static Heap {
+    reserve_stack();
     &SERVING.with(|serving| serving.device.get()).expect("kernels run inside `serve`").heap
 }
 
-unsafe extern "C" fn barrier(votes: u32) -> u32 {
-    // SAFETY: kernels run on fibers.
-    unsafe { suspend(Suspension::Barrier { votes }) }
-}
-
-unsafe extern "C" fn pause() {
-    // SAFETY: kernels run on fibers.
-    unsafe { suspend(Suspension::Pause) };
-}
-
-unsafe fn abandon(fault: Fault) -> ! {
-    // SAFETY: kernels run on fibers.
-    unsafe { suspend(Suspension::Fault(fault)) };
-    unreachable!("a fiber is not resumed after a fault")
+/// Makes a stack that is about to overflow do so now, before a lock has been taken.
+#[inline(never)]
+fn reserve_stack() {
+    black_box(&mut MaybeUninit::<[u8; 32 << 10]>::uninit());
 }
 
 unsafe extern "C" fn trap() -> ! {
@@ -74,6 +68,7 @@ unsafe extern "C" fn free(memory: *mut c_void) {
 }
 
 unsafe extern "C" fn print(format: *const c_char, arguments: *const u64, count: u32) -> i32 {
+    reserve_stack();
     if format.is_null() {
         return -1;
     }
@@ -99,6 +94,7 @@ unsafe extern "C" fn assert_failed(
     line: u32,
     function: *const c_char,
 ) -> ! {
+    reserve_stack();
     {
         // SAFETY: `assert` passes three strings.
         let [condition, file, function] =

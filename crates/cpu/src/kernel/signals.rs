@@ -46,29 +46,24 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: 
     let (details, registers) =
         unsafe { (&*info, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext.gregs) };
     let was_sent = details.si_code <= 0;
-    let Some(fiber) = fiber::running_trap_handler().filter(|_| !was_sent) else {
-        // SAFETY: these are the arguments that the system gave.
-        return unsafe { forward(signal, info, context, was_sent) };
-    };
     // SAFETY: each of `SIGNALS` carries an address when the processor raises it.
     let address = unsafe { details.si_addr() }.addr();
-    let is_in_lower_guard = fiber.stack_ptr_in_bounds(address)
-        && !fiber.stack_ptr_in_bounds(address.wrapping_sub(GUARD_BYTES));
-    let fault = match signal {
-        libc::SIGSEGV if is_in_lower_guard => Fault::StackOverflow,
-        libc::SIGSEGV | libc::SIGBUS => Fault::Address(address),
-        _ => Fault::Instruction,
-    };
-    // SAFETY: this thread is running that fiber, and no frame on its stack needs dropping.
-    let resumed = unsafe { fiber.setup_trap_handler(move || Err(fault)) };
-    for (register, value) in [
-        (libc::REG_RIP, resumed.rip),
-        (libc::REG_RSP, resumed.rsp),
-        (libc::REG_RBP, resumed.rbp),
-        (libc::REG_RDI, resumed.rdi),
-        (libc::REG_RSI, resumed.rsi),
-    ] {
-        registers[register as usize] = value as i64;
+    let way_out = fiber::RUNNING.with(|running| {
+        let below_stack = running.stack_floor.get().wrapping_sub(address);
+        let fault = match signal {
+            libc::SIGSEGV if (1..=GUARD_BYTES).contains(&below_stack) => Fault::StackOverflow,
+            libc::SIGSEGV | libc::SIGBUS => Fault::Address(address),
+            _ => Fault::Instruction,
+        };
+        if was_sent { None } else { running.leave(Some(fault)) }
+    });
+    match way_out {
+        Some(switch) => {
+            registers[libc::REG_RIP as usize] = fiber::resume as *const () as i64;
+            registers[libc::REG_RDI as usize] = switch.to.address() as i64;
+        }
+        // SAFETY: these are the arguments that the system gave.
+        None => unsafe { forward(signal, info, context, was_sent) },
     }
 }
 

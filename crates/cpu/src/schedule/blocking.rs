@@ -32,7 +32,7 @@ impl BlockingThreads {
         if state.calls.len() <= state.idle {
             drop(state);
             self.has_call.notify_one();
-        } else if spawn("rosehip-host", || self.serve()).is_ok() {
+        } else if spawn(c"rosehip-host", || self.serve()) {
             state.idle += 1;
         } else if let Some(call) = state.calls.pop_back() {
             drop(state);

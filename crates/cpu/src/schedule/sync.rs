@@ -1,5 +1,6 @@
 //! The synchronisation that [`super::protocol`] runs on, outside the model checker.
 
+use std::arch::asm;
 use std::hint::spin_loop;
 use std::sync::PoisonError;
 pub use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,6 +22,15 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub fn wait<'a, T>(condition: &Condvar, guard: MutexGuard<'a, T>) -> MutexGuard<'a, T> {
     condition.wait(guard).unwrap_or_else(PoisonError::into_inner)
+}
+
+#[inline]
+pub fn prefetch_for_write<T>(place: *const T) {
+    for offset in (0..size_of::<T>()).step_by(64) {
+        let line = place.addr().wrapping_add(offset);
+        // SAFETY: a prefetch has no effect but on caches, whatever the address.
+        unsafe { asm!("prefetchw [{}]", in(reg) line, options(nomem, nostack, preserves_flags)) };
+    }
 }
 
 /// Spins until either is true, or gives false after a short while.

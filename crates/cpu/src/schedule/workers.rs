@@ -1,10 +1,10 @@
 //! The process's threads, which all CPU devices share. Each starts when it is first needed.
 
-use std::panic::catch_unwind;
+use std::ffi::{CStr, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::{io, mem, process, ptr, thread};
+use std::{mem, ptr};
 
 use super::Strand;
 use super::blocking::BlockingThreads;
@@ -40,7 +40,7 @@ impl Workers {
     fn replace(count: usize) {
         let workers = Self {
             board: Board::new(count, processor::cores(), |number| {
-                spawn("rosehip-worker", move || Runner::work(Self::current(), number)).is_ok()
+                spawn(c"rosehip-worker", move || Runner::work(Self::current(), number))
             }),
             blocking: BlockingThreads::default(),
         };
@@ -80,20 +80,37 @@ fn affinity() -> Option<libc::cpu_set_t> {
 }
 
 /// Starts a thread that takes nothing over from the one that happens to need it first.
-pub(super) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    // Host functions run on these too, and expect the stack of an ordinary thread.
-    let builder = thread::Builder::new().name(name.into()).stack_size(8 << 20);
-    let thread = builder.spawn(move || {
+///
+/// The standard library's threads begin by registering destructors, under the dynamic loader's
+/// lock, so they would not start while a library's constructor waits for them.
+pub(super) fn spawn<F: FnOnce() + Send + 'static>(name: &'static CStr, body: F) -> bool {
+    // A panic aborts: the work that the thread held is lost, and whoever waits for it would hang.
+    extern "C" fn start<F: FnOnce()>(parcel: *mut c_void) -> *mut c_void {
+        // SAFETY: `spawn` gave up this box, and the calls are given a short name and a set's size.
+        let body = unsafe {
+            let (name, body) = *Box::from_raw(parcel.cast::<(&CStr, F)>());
+            libc::pthread_setname_np(libc::pthread_self(), name.as_ptr());
+            if let Some(cores) = SETUP.get().and_then(|setup| setup.affinity.as_ref()) {
+                libc::sched_setaffinity(0, size_of_val(cores), cores);
+            }
+            body
+        };
         kernel::block_all_but_faults();
-        if let Some(cores) = SETUP.get().and_then(|setup| setup.affinity.as_ref()) {
-            // SAFETY: the call is given the set's size.
-            unsafe { libc::sched_setaffinity(0, size_of_val(cores), cores) };
-        }
         let _float_mode = kernel::DefaultFloatMode::enter();
-        // The work that this thread held is lost, and whoever waits for it would hang.
-        if catch_unwind(std::panic::AssertUnwindSafe(body)).is_err() {
-            process::abort();
+        body();
+        ptr::null_mut()
+    }
+
+    let (mut thread, parcel) = (0, Box::into_raw(Box::new((name, body))));
+    // SAFETY: the box goes to the thread if there is one, and is taken back otherwise.
+    unsafe {
+        let has_started =
+            libc::pthread_create(&mut thread, ptr::null(), start::<F>, parcel.cast()) == 0;
+        if has_started {
+            libc::pthread_detach(thread);
+        } else {
+            drop(Box::from_raw(parcel));
         }
-    });
-    thread.map(drop)
+        has_started
+    }
 }

@@ -18,6 +18,8 @@ pub struct Launch {
 }
 
 /// A kernel's code on one device, good for the block shape of any launch that holds it.
+/// Aligned so that launches, which change its reference count, disturb no thread that reads it.
+#[repr(align(64))]
 pub struct LoadedKernel {
     pub code: Box<dyn KernelCode>,
     pub source: KernelSource,

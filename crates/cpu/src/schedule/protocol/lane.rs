@@ -1,9 +1,9 @@
 //! A list of jobs that any thread adds to, and that one thread at a time works through.
 
 use std::collections::VecDeque;
-use std::mem;
+use std::{mem, ptr};
 
-use super::sync::{Mutex, lock};
+use super::sync::{Mutex, lock, prefetch_for_write};
 
 /// A buffer that a backlog has grown past this many jobs is freed when the lane goes idle.
 const KEPT_CAPACITY: usize = 1024;
@@ -37,7 +37,10 @@ impl<J> Lane<J> {
     pub fn push(&self, job: J) -> (u64, Option<Turn<J>>) {
         let mut inbox = lock(&self.0);
         let mut turn = inbox.turn.take();
-        turn.as_mut().map_or(&mut inbox.jobs, |turn| &mut turn.batch).push_back(job);
+        let jobs = turn.as_mut().map_or(&mut inbox.jobs, |turn| &mut turn.batch);
+        let slot = ptr::from_ref(jobs.push_back_mut(job));
+        // The thread that ran the last batch still has these lines, and unlocking waits for them.
+        prefetch_for_write(slot.wrapping_add(2));
         inbox.submitted += 1;
         (inbox.submitted, turn)
     }

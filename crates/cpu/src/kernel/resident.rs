@@ -1,15 +1,15 @@
-//! The general path: a fiber for each warp, and several blocks at once when blocks wait.
+//! Keeps several blocks of the general path going at once, when blocks wait.
 //!
 //! A thread runs one block to its end whenever it can. A block whose warps keep pausing is set
 //! aside, and the thread starts another, since that may be what the first is waiting for.
 
+use std::mem;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::fiber::{Fiber, Suspension};
-use super::mapping::Mapping;
+use super::block::{Block, Warp};
 use super::{Fault, Grid, Pool};
 use crate::processor::Stopwatch;
 
@@ -27,77 +27,6 @@ pub enum Activity {
     Waiting,
     Working,
     Finished,
-}
-
-struct Warp {
-    fiber: Fiber,
-    at_barrier: bool,
-}
-
-struct Block {
-    index: u64,
-    /// Those that have started and not returned.
-    warps: Vec<Warp>,
-    unstarted: Range<u64>,
-    votes: u32,
-    /// The votes of the barrier last passed.
-    result: u32,
-    memory: Mapping,
-}
-
-impl Block {
-    /// Runs until every warp has returned, or some have paused twice.
-    ///
-    /// # Safety
-    /// Every call must be given the same grid, at the same address.
-    unsafe fn run(&mut self, grid: &Grid, pool: &mut Pool) -> Result<Activity, Fault> {
-        let run = grid.code.descriptor.run_warp.expect("the kernel takes the general path");
-        let (abi, shared, index) = (&grid.abi, self.memory.start(), self.index);
-        let mut activity = Activity::Waiting;
-        let mut passes_with_pauses = 0;
-        while passes_with_pauses < 2 {
-            let mut any_paused = false;
-            let mut at = 0;
-            loop {
-                // Warps start one by one, so that those that never suspend all use one stack.
-                if at == self.warps.len() {
-                    let Some(warp) = self.unstarted.next() else { break };
-                    let stack = pool.take_stack(grid.stack_bytes)?;
-                    // SAFETY: the kernel gets what its descriptor asks for, the block owns both
-                    // fiber and memory, and the caller vouches for the grid.
-                    let fiber = unsafe { Fiber::new(stack, move || run(abi, shared, index, warp)) };
-                    self.warps.push(Warp { fiber, at_barrier: false });
-                }
-                let warp = &mut self.warps[at];
-                if !warp.at_barrier {
-                    match warp.fiber.resume(self.result) {
-                        Some(Suspension::Barrier { votes }) => {
-                            warp.at_barrier = true;
-                            self.votes += votes;
-                        }
-                        Some(Suspension::Pause) => any_paused = true,
-                        Some(Suspension::Fault(fault)) => return Err(fault),
-                        None => {
-                            pool.return_stack(self.warps.remove(at).fiber.into_stack());
-                            activity = Activity::Working;
-                            continue;
-                        }
-                    }
-                }
-                at += 1;
-            }
-            if self.warps.is_empty() {
-                return Ok(Activity::Finished);
-            } else if any_paused {
-                passes_with_pauses += 1;
-            } else {
-                self.result = std::mem::take(&mut self.votes);
-                self.warps.iter_mut().for_each(|warp| warp.at_barrier = false);
-                activity = Activity::Working;
-            }
-        }
-        Ok(activity)
-    }
 }
 
 /// The blocks of one launch that one thread has taken on.
@@ -156,7 +85,7 @@ impl ResidentBlocks {
                 let mut block = self.next_block(grid, pool)?;
                 // SAFETY: the caller vouches for the grid.
                 match unsafe { block.run(grid, pool) }? {
-                    Activity::Finished => self.retire(block, pool),
+                    Activity::Finished => self.empty_warps = block.retire(pool),
                     _ => self.waiting.push(block),
                 }
                 activity = Activity::Working;
@@ -175,7 +104,7 @@ impl ResidentBlocks {
             liveliest = liveliest.max(activity);
             if activity == Activity::Finished {
                 let block = self.waiting.remove(at);
-                self.retire(block, pool);
+                self.empty_warps = block.retire(pool);
             } else {
                 at += 1;
             }
@@ -208,19 +137,10 @@ impl ResidentBlocks {
     }
 
     fn next_block(&mut self, grid: &Grid, pool: &mut Pool) -> Result<Block, Fault> {
-        Ok(Block {
-            index: self.claimed.next().expect("a block is claimed"),
-            warps: std::mem::take(&mut self.empty_warps),
-            unstarted: 0..self.warps_per_block.into(),
-            votes: 0,
-            result: 0,
-            memory: pool.take_block(grid.block_bytes)?,
-        })
-    }
-
-    fn retire(&mut self, block: Block, pool: &mut Pool) {
-        pool.return_block(block.memory);
-        self.empty_warps = block.warps;
+        let index = self.claimed.next().expect("a block is claimed");
+        let (memory, warps) =
+            (pool.take_block(grid.block_bytes)?, mem::take(&mut self.empty_warps));
+        Ok(Block::new(index, self.warps_per_block, memory, warps))
     }
 }
 
