@@ -13,7 +13,7 @@ enum Pass {
     Assembly,
     Addresses,
     Atomics,
-    Bfloat,
+    SmallFloats,
     BlockCopies,
     ConstantSpace,
     Contract,
@@ -61,7 +61,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         match pass {
             Pass::Assembly => portable::assembly::run(&module)?,
             Pass::Addresses => cpu::scalar::addresses::run(&module),
-            Pass::Bfloat => cpu::scalar::bfloat::run(&module),
+            Pass::SmallFloats => cpu::scalar::small_floats::run(&module),
             Pass::BlockCopies => cpu::scalar::block_copies::run(&module),
             Pass::PrivateMemory => cpu::scalar::private_memory::run(&module)?,
             Pass::Waits => {

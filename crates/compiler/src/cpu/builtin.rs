@@ -41,7 +41,7 @@ builtins! {
     GangLanes = "gang_lanes",
     DynamicSharedBytes = "dynamic_shared_bytes",
     CooperativeState = "cooperative_state",
-    /// Takes a variable's index, and gives its address.
+    /// Takes a variable's index and size, and gives its address.
     Variable = "variable",
     /// Takes an offset in one thread's frame, a size, and the distance between two lanes' storage.
     Private = "private",

@@ -299,9 +299,18 @@ impl Value {
         });
         let line_of = |location| {
             let file = present(llvm!(LLVMDIScopeGetFile(LLVMDILocationGetScope(location))))?;
-            let mut length = 0;
-            let start = llvm!(LLVMDIFileGetFilename(file, &mut length));
-            Some((copy_text(start, length as usize), llvm!(LLVMDILocationGetLine(location))))
+            let [folder, name] = [LLVMDIFileGetDirectory, LLVMDIFileGetFilename].map(|read| {
+                let mut length = 0;
+                copy_text(llvm!(read(file, &mut length)), length as usize)
+            });
+            let (path, here) = (
+                std::path::Path::new(&folder).join(name),
+                std::env::current_dir().unwrap_or_default(),
+            );
+            Some((
+                path.strip_prefix(here).unwrap_or(&path).display().to_string(),
+                llvm!(LLVMDILocationGetLine(location)),
+            ))
         };
         let lines: Vec<(String, u32)> = callers.filter_map(line_of).collect();
         let is_installed = |file: &str| {

@@ -93,7 +93,8 @@ impl Chooser<'_> {
     pub fn best(&self, may_span_blocks: bool) -> Gang {
         let trial = self.shapes(self.gang(self.warp_parts()));
         let affordable = (CODE_BUDGET / vector_instructions(&trial).max(1)).clamp(1, MOST_PARTS);
-        let whole_block = (self.block_parts() <= affordable).then(|| self.gang(self.block_parts()));
+        let whole_block = (self.block_parts() <= affordable.max(USUAL_PARTS))
+            .then(|| self.gang(self.block_parts()));
         if let Some(gang) = whole_block.filter(|_| !barrier_blocks(self.flow).is_empty()) {
             return gang;
         }
@@ -107,12 +108,13 @@ impl Chooser<'_> {
         let across = across.and_then(|block| {
             Gang::across(self.full_width(), parts * self.full_width(), self.warp_size, block)
         });
+        let has_rows = self.target.block.is_some_and(|[_, y, z]| y * z > 1);
         let single = Gang::new(1, 1, self.warp_size, self.target.block, false);
         // A proposal must beat the first by its margin, which stands for what the estimate misses.
         let proposals = [
             (Some(self.nearest_regular(parts)), 1.0),
             (across, 0.99),
-            (whole_block.filter(|_| !has_loops), 1.5),
+            (whole_block.filter(|gang| !has_loops && gang.parts <= affordable && has_rows), 1.5),
             ((self.coupling == Coupling::None).then_some(single), 2.0),
         ];
         let mut gangs: Vec<(Gang, f64)> =
@@ -128,7 +130,7 @@ impl Chooser<'_> {
     }
 
     /// An inner loop that all lanes go round together runs best with half the registers full of
-    /// its running values.
+    /// its running values. A grid-stride loop also touches more of each page that it visits.
     fn parts_for_registers(&self, trial: &Shapes) -> usize {
         let (flow, registers) = (self.flow, if self.target.isa == Isa::Avx512 { 32 } else { 16 });
         let of_loop = |around: &crate::flow::Loop| {
@@ -136,8 +138,9 @@ impl Chooser<'_> {
             let carried = phis.filter(|&phi| trial.shape(phi) == Shape::Varying).count();
             let is_innermost =
                 flow.loops.iter().all(|other| other == around || !around.contains(other.header));
-            let is_in_step = !around.blocks().any(|block| trial.is_divergent(block));
-            (is_innermost && is_in_step && carried > 0).then(|| registers / 2 / carried)
+            let is_in_step = !around.blocks().any(|block| trial.is_erratic(block));
+            let is_worthwhile = carried > 0 || trial.is_divergent(around.latch);
+            (is_innermost && is_in_step && is_worthwhile).then(|| registers / 2 / carried.max(1))
         };
         let reads_own_row = |load: Value| {
             load.is(Opcode::LLVMLoad)

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::coherence::Test;
 use super::gang::Gang;
 use super::shape::{Linear, Shape};
 use super::shapes::Shapes;
@@ -25,11 +24,6 @@ const OCCUPANCY: f64 = 0.6;
 /// `wide` has the shapes of some gang of many lanes, which tell what depends on the thread.
 pub fn cycles_per_thread(shapes: &Shapes, gang: Gang, wide: &Shapes, layout: Layout) -> f64 {
     let flow = &shapes.flow;
-    let is_erratic = |block: usize| {
-        let condition = flow.blocks[block].terminator().condition();
-        wide.is_divergent(block)
-            && condition.is_some_and(|condition| Test::of(condition, wide).is_none())
-    };
     let of_block = |block: usize| {
         let mut cycles: f64 = flow.blocks[block]
             .instructions()
@@ -39,10 +33,10 @@ pub fn cycles_per_thread(shapes: &Shapes, gang: Gang, wide: &Shapes, layout: Lay
         let innermost = flow.loops_around(block).next_back();
         let is_exit = innermost
             .is_some_and(|around| flow.successors[block].iter().any(|&to| !around.contains(to)));
-        if gang.lanes() == 1 && is_erratic(block) && !is_exit {
+        if gang.lanes() == 1 && wide.is_erratic(block) && !is_exit {
             cycles += MISPREDICTION;
         }
-        if gang.lanes() > 1 && innermost.is_some_and(|around| is_erratic(around.latch)) {
+        if gang.lanes() > 1 && innermost.is_some_and(|around| wide.is_erratic(around.latch)) {
             cycles /= OCCUPANCY;
         }
         cycles * ITERATIONS.powi(flow.loops_around(block).count() as i32)

@@ -140,19 +140,21 @@ pub fn sign_extend(value: i64, bits: u32) -> i64 {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Derivation {
     pub result: Linear,
-    /// For each operand, how many low bits of its offsets stay out of the base.
-    pub low_bits: Vec<u32>,
+    /// For each class of the result and each operand, the part of its offset that joins its base.
+    pub highs: Vec<Vec<i64>>,
+    /// Whether the bases are values that the instruction really has in some lane.
+    pub is_plain: bool,
 }
 
 impl Derivation {
-    /// The part of `offset` that joins the base of operand `index`.
-    pub fn high(&self, index: usize, offset: i64) -> i64 {
-        high(offset, self.low_bits[index])
-    }
-
-    /// Whether the bases are values that the instruction really has in some lane.
-    pub fn is_plain(&self) -> bool {
-        self.low_bits.iter().all(|&bits| bits == 0)
+    fn new(
+        result: Linear,
+        operands: usize,
+        high: impl Fn(usize, usize) -> i64,
+        is_plain: bool,
+    ) -> Self {
+        let of_class = |&lane: &usize| (0..operands).map(|index| high(index, lane)).collect();
+        Self { highs: result.leaders().iter().map(of_class).collect(), result, is_plain }
     }
 
     pub fn of(instruction: Value, operands: &[&Linear], layout: Layout) -> Self {
@@ -160,15 +162,39 @@ impl Derivation {
         if operation == Operation::Other {
             let lanes = operands.iter().map(|operand| operand.distinct_lanes()).max().unwrap_or(1);
             let key = |lane| operands.iter().map(|operand| operand.place(lane)).collect::<Vec<_>>();
-            return Self { result: Linear::flat(lanes, key), low_bits: vec![0; operands.len()] };
+            return Self::new(
+                Linear::flat(lanes, key),
+                operands.len(),
+                |index, lane| operands[index].offset(lane),
+                true,
+            );
         }
         let rule = Rule::new(instruction, operation, operands, layout);
         if operands.iter().all(|operand| operand.is_constant()) && !rule.gives_address {
             let value = |lane| rule.evaluate(|index| operands[index].offset(lane));
             let result = Linear::single(rule.lanes, value, Linear::ZERO_BASE);
-            return Self { result, low_bits: vec![0; operands.len()] };
+            return Self::new(result, 0, |_, _| 0, true);
+        }
+        if let (Operation::Select, [condition, yes, no]) = (operation, operands)
+            && !(yes.is_flat() && no.is_flat())
+        {
+            return Self::of_choice(condition, yes.join(no), operands);
         }
         rule.apply(rule.best_split())
+    }
+
+    /// A select between values that both fit the shape `joined` only has to choose the bases.
+    fn of_choice(condition: &Linear, joined: Linear, operands: &[&Linear]) -> Self {
+        let lanes = condition.distinct_lanes().max(joined.distinct_lanes());
+        let key = |lane| (condition.place(lane), joined.class(lane));
+        let result = Linear::new(lanes, key, |lane| joined.offset(lane), joined.zeros);
+        let low = |index, lane| if index == 0 { 0 } else { joined.offset(lane) };
+        Self::new(
+            result,
+            3,
+            |index, lane| operands[index].offset(lane).wrapping_sub(low(index, lane)),
+            false,
+        )
     }
 }
 
@@ -297,6 +323,11 @@ impl<'a> Rule<'a> {
             _ => zeros_of(0).min(zeros_of(1)),
         };
         let zeros = if zeros >= self.result_bits { Linear::ZERO_BASE } else { zeros };
-        Derivation { result: Linear::new(lanes, key, offset, zeros), low_bits }
+        Derivation::new(
+            Linear::new(lanes, key, offset, zeros),
+            operands.len(),
+            high_of,
+            low_bits.iter().all(|&bits| bits == 0),
+        )
     }
 }

@@ -11,7 +11,7 @@ use super::coherence::Test;
 use super::derive::{Derivation, Operation};
 use super::shape::{Linear, Shape};
 use super::shapes::{Shapes, inputs};
-use crate::llvm::{Layout, Value};
+use crate::llvm::{Layout, Type, Value};
 
 pub struct Hope {
     pub shape: Rc<Linear>,
@@ -30,8 +30,10 @@ pub enum Ground {
     OneQuotient,
     /// A bitwise operation with a uniform operand leaves this many low bits of the ramp alone.
     LowBitsKept(u32),
-    /// A select takes this operand in every lane.
-    Chosen(usize, Test),
+    /// A condition is the same in every lane.
+    Agreed(Test),
+    /// A select takes this operand, which is a ramp while the other is flat.
+    Chosen(usize),
 }
 
 pub fn find(shapes: &Shapes, layout: Layout) -> HashMap<Value, Hope> {
@@ -48,43 +50,33 @@ pub fn find(shapes: &Shapes, layout: Layout) -> HashMap<Value, Hope> {
         };
         let operands: Vec<Option<Rc<Linear>>> =
             inputs(instruction).into_iter().map(hoped).collect();
-        let hope = match Operation::of(instruction) {
-            Operation::Select => of_select(instruction, &operands, shapes),
-            _ => operands
-                .iter()
-                .map(Option::as_deref)
-                .collect::<Option<Vec<_>>>()
-                .and_then(|operands| of(instruction, &operands, shapes, layout)),
+        let linear: Option<Vec<&Linear>> = operands.iter().map(Option::as_deref).collect();
+        let hope = match instruction.ty() == Type::int(1) {
+            true => Test::of(instruction, shapes).map(|test| Hope {
+                shape: Rc::new(Linear::flat(1, |_| ())),
+                ground: Ground::Agreed(test),
+            }),
+            false => linear.and_then(|linear| of(instruction, &linear, shapes, layout)),
         };
         hopes.extend(hope.map(|hope| (instruction, hope)));
     }
     hopes
 }
 
-fn of_select(select: Value, operands: &[Option<Rc<Linear>>], shapes: &Shapes) -> Option<Hope> {
-    let is_ramp = |&index: &usize| operands[index].as_ref().is_some_and(|linear| !linear.is_flat());
-    // Of two ramps, the one for the edge is usually made from the other.
-    let is_made_from =
-        |later: usize| inputs_of(select.operand(later)).contains(&select.operand(3 - later));
-    let chosen = (1..3).filter(is_ramp).min_by_key(|&index| is_made_from(index))?;
-    Some(Hope {
-        shape: operands[chosen].clone()?,
-        ground: Ground::Chosen(chosen, Test::of(select.operand(0), shapes)?),
-    })
-}
-
-fn inputs_of(value: Value) -> Vec<Value> {
-    if value.is_instruction() { inputs(value) } else { Vec::new() }
-}
-
 fn of(instruction: Value, operands: &[&Linear], shapes: &Shapes, layout: Layout) -> Option<Hope> {
     let derived = Derivation::of(instruction, operands, layout);
     let operation = Operation::of(instruction);
-    if let (true, Shape::Linear(shape)) = (
-        !matches!(operation, Operation::Compare(_)),
-        shapes.judge(instruction, operands, derived.clone()),
-    ) {
+    if let Shape::Linear(shape) = shapes.judge(instruction, operands, derived.clone()) {
         return Some(Hope { shape, ground: Ground::Derived(derived) });
+    }
+    if operation == Operation::Select {
+        let chosen = (1..3)
+            .find(|&index| operands[3 - index].is_flat())
+            .filter(|_| operands[0].is_uniform())?;
+        return Some(Hope {
+            shape: Rc::new(operands[chosen].clone()),
+            ground: Ground::Chosen(chosen),
+        });
     }
     let commutes = !matches!(operation, Operation::Divide { .. } | Operation::Remainder { .. });
     let is_swapped = commutes && operands.len() == 2 && operands[0].is_uniform();

@@ -106,6 +106,25 @@ impl Shapes {
         self.divergent[block]
     }
 
+    /// Whether the branch that ends `block` divides the lanes as a rule, and not just at an edge.
+    pub fn is_erratic(&self, block: usize) -> bool {
+        let condition = self.flow.blocks[block].terminator().condition();
+        self.divergent[block]
+            && condition.is_some_and(|condition| super::Test::of(condition, self).is_none())
+    }
+
+    /// The object of known size, and that size, that `access` stays within.
+    pub fn object_of(&self, access: Value) -> Option<(Value, u64)> {
+        let object = access.accessed_pointer()?.underlying_pointer();
+        match Builtin::of(object) {
+            Some(Builtin::Variable) => Some((object, constant_argument(object, 1) as u64)),
+            _ if object.is_global_variable() && !object.is_declaration() => {
+                Some((object, self.map.layout.size(object.value_type())))
+            }
+            _ => None,
+        }
+    }
+
     fn lanes(&self) -> usize {
         self.gang.map_or(1, Gang::lanes)
     }
@@ -163,16 +182,10 @@ impl Shapes {
         };
         let is_torn = result.class_count() > 2 * before
             && match Operation::of(instruction) {
-                Extend { .. } => !derived.is_plain() || has_short_runs(),
-                Least { .. }
-                | Greatest { .. }
-                | Divide { .. }
-                | Remainder { .. }
-                | And
-                | Or
-                | Xor
-                | Select => has_short_runs(),
-                _ => false,
+                Extend { .. } => !derived.is_plain || has_short_runs(),
+                // These may make a transposed address, whose classes are columns.
+                Add | Subtract | Multiply | ShiftLeft | Move => false,
+                _ => has_short_runs(),
             };
         if is_torn { Shape::Varying } else { self.affordable(instruction, derived.result) }
     }
@@ -266,6 +279,7 @@ impl Shapes {
     /// them to.
     pub fn needs(&self, instruction: Value) -> Vec<Value> {
         let mut needed = inputs(instruction);
+        needed.extend(self.object_of(instruction).map(|(object, _)| object));
         let mut hopeful: Vec<Value> = instruction.accessed_pointer().into_iter().collect();
         let mut seen = HashSet::new();
         while let Some(value) = hopeful.pop() {
@@ -274,7 +288,7 @@ impl Shapes {
                 None => needed.push(value),
                 Some(hope) => {
                     hopeful.extend(inputs(value));
-                    if let Ground::Chosen(_, test) = &hope.ground {
+                    if let Ground::Agreed(test) = &hope.ground {
                         needed.extend(test.values());
                     }
                 }

@@ -59,10 +59,10 @@ impl<'a> Trial<'a> {
 
     fn compute(&mut self, value: Value, hope: &Hope) -> Held {
         let emitter = self.emitter;
-        if let Ground::Chosen(index, test) = &hope.ground {
+        if let Ground::Agreed(test) = &hope.ground {
             let agreement = emitter.agreement(test);
-            self.require(if *index == 1 { agreement.all } else { agreement.none });
-            return self.hoped(value.operand(*index));
+            self.require(emitter.builder.or(agreement.all, agreement.none));
+            return Held::uniform(agreement.all);
         }
         let operands: Vec<Vec<Held>> =
             inputs(value).into_iter().map(|input| vec![self.hoped(input)]).collect();
@@ -71,6 +71,12 @@ impl<'a> Trial<'a> {
                 .derive(value, derivation, &operands)
                 .expect("hopes are plain arithmetic")
                 .swap_remove(0);
+        }
+        if let Ground::Chosen(index) = hope.ground {
+            self.require(
+                emitter.builder.equal(emitter.lane(&operands[0][0], 0), Value::bool(index == 1)),
+            );
+            return operands[index][0].clone();
         }
         let mut operands = operands;
         operands.sort_by_key(|operand| operand[0].is_uniform());

@@ -104,7 +104,7 @@ impl Emitter<'_> {
         if derivation.result.is_constant() {
             return Ok(vec![Held::new(&shape, vec![lower(instruction.ty()).zero()])]);
         }
-        let scope = match derivation.is_plain() {
+        let scope = match derivation.is_plain {
             true if derivation.result.is_uniform()
                 && operands.iter().flatten().all(Held::is_uniform) =>
             {
@@ -113,10 +113,9 @@ impl Emitter<'_> {
             true => Scope::Class,
             false => Scope::Base,
         };
-        let of_class = |&lane: &usize| {
+        let of_class = |(&lane, highs): (&usize, &Vec<i64>)| {
             let high_part = |index: usize, leaf: &Held| match leaf {
-                Held::Linear(linear, bases) => self
-                    .plus(bases[linear.class(lane)], derivation.high(index, linear.offset(lane))),
+                Held::Linear(linear, bases) => self.plus(bases[linear.class(lane)], highs[index]),
                 Held::Vectors(_) => unreachable!("the operands are linear"),
             };
             let of_operand = |(index, leaves): (usize, &Vec<Held>)| {
@@ -128,7 +127,8 @@ impl Emitter<'_> {
                 scope,
             )
         };
-        let classes: Result<Vec<_>, _> = derivation.result.leaders().iter().map(of_class).collect();
+        let classes: Result<Vec<_>, _> =
+            derivation.result.leaders().iter().zip(&derivation.highs).map(of_class).collect();
         Ok(by_leaf(&shape, &classes?))
     }
 }

@@ -9,6 +9,8 @@ use super::values::Held;
 use crate::cpu::explain::Slowness;
 use crate::llvm::{Type, Value};
 
+const MOST_TABLE_VECTORS: usize = 8;
+
 impl Emitter<'_> {
     fn has_instruction_for(&self, run: Run) -> bool {
         self.unit.plan.isa == Isa::Avx512 && matches!(run.size, 4 | 8)
@@ -84,6 +86,9 @@ impl Emitter<'_> {
 
     /// Gives a vector for each field.
     pub fn gather_fields(&self, run: Run, addresses: Value, part: usize) -> Vec<Value> {
+        if let Some(fields) = self.look_up(run, addresses) {
+            return fields;
+        }
         self.remark(Slowness::Gather);
         if (2..=self.gang.width).contains(&run.fields) && run.size <= 8 && !self.is_rare.get() {
             return self.gather_records(run, addresses, part);
@@ -91,6 +96,46 @@ impl Emitter<'_> {
         (0..run.fields)
             .map(|field| self.gather_part(run, self.plus(addresses, run.field_offset(field)), part))
             .collect()
+    }
+
+    /// Reads a table that fits in a few registers by permuting them.
+    fn look_up(&self, run: Run, addresses: Value) -> Option<Vec<Value>> {
+        let (builder, width) = (&self.builder, self.gang.width);
+        let (table, bytes) = self.shapes.object_of(run.source)?;
+        let words = bytes.div_ceil(4) as usize;
+        let is_small = words <= MOST_TABLE_VECTORS * width
+            && bytes.is_multiple_of(4)
+            && width >= 8
+            && self.unit.plan.isa >= Isa::Avx2;
+        if !is_small
+            || run.size != 4
+            || run.source.alignment() < 4
+            || run.source.is_volatile()
+            || run.source.is_atomic()
+        {
+            return None;
+        }
+        let (start, word) =
+            (self.lane(&self.address(table), 0), Run { element: Type::int(32), ..run });
+        let load = |index: usize| {
+            let inside: Vec<Value> =
+                (0..width).map(|lane| Value::bool(index * width + lane < words)).collect();
+            self.load_vector(
+                word,
+                self.plus(start, (4 * index * width) as i64),
+                Value::vector(&inside),
+            )
+        };
+        let vectors: Vec<Value> =
+            (0..words.div_ceil(width).next_power_of_two()).map(load).collect();
+        let offsets = builder
+            .freeze(builder.resize(self.distance(addresses, start), word.element.vector(width)));
+        let field = |field| {
+            let indices =
+                builder.lshr(self.plus(offsets, run.field_offset(field)), offsets.ty().constant(2));
+            builder.bitcast(self.permute(&vectors, indices), run.element.vector(width))
+        };
+        Some((0..run.fields).map(field).collect())
     }
 
     /// Reads all of each lane's fields with one load, and transposes. Gives a vector for each field.

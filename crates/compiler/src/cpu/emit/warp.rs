@@ -76,12 +76,15 @@ impl Emitter<'_> {
         Held::Vectors((0..self.gang.parts).map(of_part).collect())
     }
 
-    /// Picks 32-bit elements from `sources` by `indices`, which are within range.
+    /// Picks 32-bit elements from `sources` by `indices`. Before AVX2, those must be within range.
     pub fn permute(&self, sources: &[Value], indices: Value) -> Value {
         let (builder, ty) = (&self.builder, indices.ty());
         match (sources, self.gang.width) {
             ([low, high], 16) => {
                 builder.intrinsic("llvm.x86.avx512.vpermi2var.d.512", &[], &[*low, indices, *high])
+            }
+            ([only], 16) => {
+                builder.intrinsic("llvm.x86.avx512.permvar.si.512", &[], &[*only, indices])
             }
             ([only], 8) if self.unit.plan.isa >= Isa::Avx2 => {
                 builder.intrinsic("llvm.x86.avx2.permd", &[], &[*only, indices])

@@ -93,8 +93,8 @@ impl Emitter<'_> {
         let mask_cost =
             |window| if self.mask.is_known() { 0 } else { 2 * self.parts_in(window).len() };
         let cost: usize = windows.iter().map(|window| 2 + mask_cost(window)).sum();
-        // On the grid, a window often costs no access at all.
-        let cost = if on_grid { cost / 2 } else { cost };
+        // On the grid a window often costs no access at all, and under a mask elements cost a gather.
+        let cost = if on_grid || !self.mask.is_known() { cost / 2 } else { cost };
         (cost <= elements && (run.size as u64).is_power_of_two() && run.size <= 8)
             .then_some(windows)
     }

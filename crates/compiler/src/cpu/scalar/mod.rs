@@ -1,13 +1,14 @@
 //! Optimises one thread's code, and reduces it to the forms that the emitter knows.
 
 pub mod addresses;
-pub mod bfloat;
 pub mod block_copies;
 pub mod builtins;
+pub mod inductions;
 pub mod late_readers;
 pub mod private_memory;
 pub mod row_walks;
 pub mod run_ahead;
+pub mod small_floats;
 pub mod waits;
 
 use rosehip_object::Contents;
@@ -47,9 +48,12 @@ pub fn run(
     }
     passes("function(scalarizer,infer-alignment)")?;
     remove_hints(module);
-    bfloat::run(module);
+    small_floats::run(module);
     variable_table::run(module, &contents.variables, |builder, index| {
-        Builtin::Variable.call(builder, &[Value::i32(index as i64)])
+        Builtin::Variable.call(
+            builder,
+            &[Value::i32(index as i64), Value::i64(contents.variables[index].size as i64)],
+        )
     });
     private_memory::run(module)?;
     block_copies::run(module);
@@ -59,6 +63,7 @@ pub fn run(
     ))?;
     for function in module.definitions() {
         let waiting = waits::run(function);
+        inductions::run(function);
         if !waiting.is_empty() {
             run_ahead::run(function, &waiting, &machine)?;
         }

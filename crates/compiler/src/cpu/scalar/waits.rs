@@ -21,10 +21,10 @@ pub fn run(function: Function) -> Vec<Value> {
     let mut places = Vec::new();
     for &around in &flow.loops {
         let body = Body { flow: &flow, around };
-        let polls: Vec<Value> = body.own_instructions().filter(|&it| body.is_poll(it)).collect();
+        let polls: Vec<Value> =
+            body.own_instructions().filter(|&it| body.is_poll(it) && body.may_heed(it)).collect();
         if !polls.is_empty() && !body.is_counted() {
-            let is_collective = |it| Builtin::of(it).is_some_and(Builtin::is_collective);
-            let is_in_step = body.instructions().any(is_collective);
+            let is_in_step = body.has(Builtin::is_collective);
             places.push((around.latch, !is_in_step && polls.into_iter().any(may_watch_own_warp)));
         }
     }
@@ -132,6 +132,21 @@ impl Body<'_> {
         self.sources(address).into_iter().any(|source| self.is_header_phi(source) && steps(source))
     }
 
+    fn has(&self, is_wanted: impl Fn(Builtin) -> bool) -> bool {
+        self.instructions().filter_map(Builtin::of).any(is_wanted)
+    }
+
+    /// Whether what `poll` reads may decide a branch. Across a barrier it may travel through shared
+    /// memory, and the barrier itself lets the rest of the block run.
+    fn may_heed(&self, poll: Value) -> bool {
+        let space = poll.accessed_pointer().and_then(|pointer| pointer.ty().address_space());
+        if self.has(|builtin| builtin == Builtin::Barrier) {
+            return space != Some(address_space::SHARED);
+        }
+        let mut conditions = self.instructions().filter_map(Value::condition);
+        poll.ty().is_void() || conditions.any(|condition| self.sources(condition).contains(&poll))
+    }
+
     fn is_poll(&self, instruction: Value) -> bool {
         let Some(address) = instruction.accessed_pointer() else {
             return match (Builtin::of(instruction), instruction.callee()) {
@@ -144,7 +159,14 @@ impl Body<'_> {
                 (None, None) => false,
             };
         };
-        let is_fenced = || self.own_instructions().any(|other| other.is(Opcode::LLVMFence));
+        let is_fenced = || {
+            // The fences of a barrier or of `__syncwarp` are no sign of waiting.
+            let is_own_fence = |it: Value| {
+                it.is(Opcode::LLVMFence)
+                    && !(it.has_scope("singlethread") && self.has(Builtin::is_collective))
+            };
+            self.own_instructions().any(is_own_fence)
+        };
         let is_undone = || {
             let is_update =
                 |other: &Value| other.is(Opcode::LLVMAtomicRMW) && other.operand(0) == address;

@@ -1,4 +1,4 @@
-; RUN: rosehip-opt --pass bfloat %s | FileCheck %s
+; RUN: rosehip-opt --pass small-floats %s | FileCheck %s
 target datalayout = "e-p:64:64-p1:64:64-p3:32:32-p4:64:64-p5:32:32-i64:64-n32:64-S32-A5-G1"
 target triple = "amdgcn-amd-amdhsa"
 

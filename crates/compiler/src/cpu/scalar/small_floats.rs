@@ -1,4 +1,5 @@
-//! Does bfloat16 arithmetic in `float`, with conversions made of integer operations.
+//! Does bfloat16 arithmetic in `float`, with conversions made of integer operations, and narrows
+//! `double` to `half` by way of `float`.
 //!
 //! Left alone, LLVM rounds each element with a library call.
 //!
@@ -8,6 +9,7 @@
 use crate::llvm::{Builder, FloatPredicate, Module, Opcode, Type, TypeKind, Value};
 
 pub fn run(module: &Module) {
+    narrow_halves_in_two_steps(module);
     let is_bfloat = |value: &Value| value.ty().kind() == TypeKind::LLVMBFloatTypeKind;
     for instruction in module.instructions() {
         if !is_bfloat(&instruction) && !instruction.operands().iter().any(is_bfloat) {
@@ -50,6 +52,29 @@ pub fn run(module: &Module) {
         } else {
             round(&builder, result, ty)
         });
+    }
+}
+
+fn narrow_halves_in_two_steps(module: &Module) {
+    for instruction in
+        module.instructions().into_iter().filter(|it| it.ty().kind() == TypeKind::LLVMHalfTypeKind)
+    {
+        let builder = Builder::before(instruction);
+        let exact = match instruction.callee_name().as_deref() {
+            None if instruction.is(Opcode::LLVMFPTrunc)
+                && instruction.operand(0).ty() == Type::double() =>
+            {
+                instruction.operand(0)
+            }
+            Some("llvm.fma.f16" | "llvm.fmuladd.f16") => {
+                let widen = |operand| builder.cast(Opcode::LLVMFPExt, operand, Type::double());
+                let operands: Vec<Value> = instruction.arguments().into_iter().map(widen).collect();
+                builder.intrinsic("llvm.fmuladd", &[Type::double()], &operands)
+            }
+            _ => continue,
+        };
+        let odd = builder.bitcast(float_bits_rounded_to_odd(&builder, exact), Type::float());
+        instruction.replace_with(builder.cast(Opcode::LLVMFPTrunc, odd, instruction.ty()));
     }
 }
 
