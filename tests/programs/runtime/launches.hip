@@ -172,11 +172,24 @@ TEST_NEEDS(grids_on_two_devices_meet_at_a_barrier, two_devices) {
   hipLaunchParams grids[] = {{(void*)pass_round, 1, 32, arguments, 0, first},
                              {(void*)pass_round, 1, 32, arguments, 0, first}};
   CHECK_STATUS(hipLaunchCooperativeKernelMultiDevice(grids, 2, 0), hipErrorInvalidDevice);
-  CHECK_STATUS(hipLaunchKernel(grids[0].func, 1, 32, arguments, 0, second), hipErrorInvalidHandle);
   grids[1].stream = second;
   CHECK_HIP(hipLaunchCooperativeKernelMultiDevice(grids, 2, 0));
   CHECK_HIP(hipStreamSynchronize(first));
   CHECK(slots[2] == 11 && slots[3] == 10);
+}
+
+TEST_NEEDS(only_a_launch_by_handle_needs_its_stream_on_the_current_device, two_devices) {
+  Counter counter;
+  hipFunction_t function;
+  CHECK_HIP(hipGetFuncBySymbol(&function, kernel));
+  CHECK_HIP(hipSetDevice(1));
+  Stream there;
+  CHECK_HIP(hipSetDevice(0));
+  CHECK_STATUS(hipModuleLaunchKernel(function, 1, 1, 1, 32, 1, 1, 0, there, counter.arguments, 0),
+               hipErrorInvalidHandle);
+  CHECK_HIP(hipLaunchKernel(kernel, 1, 32, counter.arguments, 0, there));
+  CHECK_HIP(hipStreamSynchronize(there));
+  CHECK_EQ(counter.take(), 32);
 }
 
 CHILD(launch_returns_only_when_finished) {

@@ -181,10 +181,6 @@ impl<T> Handle<T> {
     pub fn raw(self) -> RawHandle {
         self.0
     }
-
-    pub fn pointer<C>(self) -> *mut C {
-        self.0 as *mut C
-    }
 }
 
 impl<T: Resource> Handle<T> {

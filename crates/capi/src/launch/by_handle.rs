@@ -10,7 +10,9 @@ use crate::prelude::*;
 impl Request {
     fn by_handle(function: Handle<Function>, stream: StreamArg, shape: Shape) -> HipResult<Self> {
         let stream = stream.get()?;
-        Self::new(function.get()?, stream, shape)
+        let here = stream.context() == Context::current()?;
+        require(here, hipErrorInvalidHandle, "the stream is not on the current device")?;
+        Ok(Self { function: function.get()?, stream, shape, cooperative: false })
     }
 }
 
@@ -59,11 +61,9 @@ fn launch_cooperative(
     arguments: Pointers,
 ) -> HipResult {
     let (grid, block) = ([grid_x, grid_y, grid_z], [block_x, block_y, block_z]);
-    let request = Request::new(
-        function.get()?,
-        stream.get_or(hipErrorInvalidValue)?,
-        Shape { grid, block, dynamic_shared_bytes },
-    )?;
+    stream.get_or(hipErrorInvalidValue)?;
+    let request =
+        Request::by_handle(function, stream, Shape { grid, block, dynamic_shared_bytes })?;
     Request { cooperative: true, ..request }.launch(arguments, In::NULL).map_err(as_invalid_value)
 }
 

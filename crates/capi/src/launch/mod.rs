@@ -50,13 +50,7 @@ struct Request {
 }
 
 impl Request {
-    #[inline]
-    fn new(function: Arc<Function>, stream: Arc<Stream>, shape: Shape) -> HipResult<Self> {
-        let here = stream.context() == Context::current()?;
-        require(here, hipErrorInvalidHandle, "the stream is not on the current device")?;
-        Ok(Self { function, stream, shape, cooperative: false })
-    }
-
+    /// The kernel runs on the stream's device, whichever is current.
     #[inline]
     fn by_host_function(
         function: *const c_void,
@@ -64,7 +58,7 @@ impl Request {
         shape: Shape,
     ) -> HipResult<Self> {
         let stream = stream.get_or(hipErrorInvalidValue)?;
-        Self::new(Function::find(function as usize)?, stream, shape)
+        Ok(Self { function: Function::find(function as usize)?, stream, shape, cooperative: false })
     }
 
     /// Applies launch attributes. Those that only tune scheduling are hints.
