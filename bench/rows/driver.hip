@@ -67,3 +67,26 @@ static void launch_one_node(Trial& trial, bool waits) {
 
 ROW(driver, graph_of_1_back_to_back) { launch_one_node(trial, false); }
 ROW(driver, graph_of_1_and_wait) { launch_one_node(trial, true); }
+
+ROW(driver, update_one_of_20_and_wait) {
+  Array<unsigned> count(1);
+  GPU(Graph_t) graph;
+  GPU(GraphExec_t) executable;
+  GPU(GraphNode_t) last;
+  GPU(KernelNodeParams) kernel = {};
+  kernel.func = (void*)count_launch;
+  kernel.gridDim = kernel.blockDim = dim3(1);
+  kernel.kernelParams = new void*[1]{new void*(count.buffer)};
+  check(GPU(GraphCreate)(&graph, 0));
+  for (int nodes = 0; nodes < 20; nodes++) {
+    GPU(GraphNode_t) before = nodes ? last : nullptr;
+    check(GPU(GraphAddKernelNode)(&last, graph, nodes ? &before : nullptr, nodes != 0, &kernel));
+  }
+  check(GPU(GraphInstantiateWithFlags)(&executable, graph, 0));
+  trial.run([=] {
+    check(GPU(GraphExecKernelNodeSetParams)(executable, last, &kernel));
+    check(GPU(GraphLaunch)(executable, gpu_stream()));
+    runtime::synchronize();
+  });
+  expect(count.read(), [](size_t) { return 20; });
+}

@@ -8,7 +8,7 @@ use rosehip_runtime::operation::{Condition, Shape, WaitValue, Word};
 use crate::command::{Commands, Dispatch};
 use crate::driver::*;
 use crate::gpu::Gpu;
-use crate::kernel::Module;
+use crate::module::Module;
 
 type Words = [u64; 5];
 

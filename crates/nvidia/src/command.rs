@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use rosehip_runtime::Address;
 use rosehip_runtime::device::{DeviceResult, own};
-use rosehip_runtime::operation::{GraphLaunch, HostFunction, Launch, Operation, Shape};
+use rosehip_runtime::operation::{HostFunction, Launch, Operation, Shape};
 use smallvec::SmallVec;
 
 use crate::driver::*;
@@ -37,7 +37,6 @@ pub trait Commands {
     fn call_host(&mut self, function: &HostFunction) -> DeviceResult<()>;
     fn record(&mut self, event: &Event) -> DeviceResult<()>;
     fn wait(&mut self, event: &Event) -> DeviceResult<()>;
-    fn graph(&mut self, launch: &GraphLaunch) -> DeviceResult<()>;
     /// Device memory that nothing else uses while the next commands run.
     fn scratch(&mut self) -> DeviceResult<Address>;
     /// Says that the commands so far need the host to read `gpu`'s mailbox.
@@ -55,7 +54,7 @@ pub fn issue(operation: &Operation, commands: &mut impl Commands) -> DeviceResul
         Operation::Wait(event) => commands.wait(Event::of(event.marker())),
         Operation::WaitValue(wait) => commands.gpu().builtins()?.wait(wait, commands),
         Operation::WriteValue(word) => commands.gpu().builtins()?.write(word, commands),
-        Operation::Graph(launch) => commands.graph(launch),
+        Operation::Graph(_) => unreachable!("a queue launches graphs itself, and plans are flat"),
         Operation::Empty | Operation::Allocate(_) | Operation::Free(_) => Ok(()),
     }
 }
@@ -72,10 +71,9 @@ fn issue_launch(launch: &Launch, commands: &mut impl Commands) -> DeviceResult<(
     let mut arguments = SmallVec::<[*const u8; 16]>::new();
     arguments.extend(kernel.offsets().iter().map(|&offset| buffer.wrapping_add(offset as usize)));
     arguments.push((&raw const state).cast());
-    let mut shape = launch.shape;
-    shape.dynamic_shared_bytes += kernel.reserved_shared_bytes();
+    let (function, shape) = kernel.fitted(launch.shape)?;
     commands.dispatch(&Dispatch {
-        function: kernel.function(shape.block_threads() as u32)?,
+        function,
         shape,
         arguments: &arguments,
         cooperative: launch.cooperative.is_some(),

@@ -165,7 +165,7 @@ impl Device for NvidiaDevice {
         source: &KernelSource,
         _block: Option<[u32; 3]>,
     ) -> DeviceResult<Box<dyn KernelCode>> {
-        Ok(Box::new(Kernel::load(self.gpu, source)?))
+        Ok(Box::new(Kernel::load(self.gpu, source, Default::default())?))
     }
 
     fn create_queue(&self, priority: i32) -> DeviceResult<Box<dyn Queue>> {

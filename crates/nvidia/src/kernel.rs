@@ -1,17 +1,21 @@
 //! Loads a kernel's PTX, and links it to its module's variables.
 
-use std::ffi::{CStr, CString, c_void};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs;
 
-use rosehip_object::nvidia::{self as abi, FIRST_VARIABLE_LINK, LOCKS_LINK, MAILBOX_LINK};
+use parking_lot::Mutex;
+use rosehip_object::nvidia::{self as abi, FIRST_VARIABLE_LINK, Fold, LOCKS_LINK, MAILBOX_LINK};
 use rosehip_object::{NvidiaTarget, Target};
 use rosehip_runtime::device::{
     DeviceError, DeviceResult, KernelCode, KernelResources, KernelSource,
 };
+use rosehip_runtime::operation::Shape;
 
 use crate::driver::CUfunction_attribute_enum::*;
 use crate::driver::*;
 use crate::gpu::{Gpu, Lazy};
+use crate::module::Module;
 
 const WARP_LANES: u32 = 32;
 
@@ -27,6 +31,7 @@ pub struct Kernel {
     ragged: Lazy<Variant>,
     /// With few enough registers for the largest block, which AMD's hardware always takes.
     widest: Lazy<Variant>,
+    folded: Mutex<HashMap<Fold, Kernel>>,
 }
 
 struct Variant {
@@ -37,10 +42,11 @@ struct Variant {
 }
 
 impl Kernel {
-    pub fn load(gpu: &'static Gpu, source: &KernelSource) -> DeviceResult<Self> {
+    pub fn load(gpu: &'static Gpu, source: &KernelSource, fold: Fold) -> DeviceResult<Self> {
         let target = Target::Nvidia(NvidiaTarget {
             architecture: gpu.properties.target.clone(),
             libdevice: rosehip_toolchain::libdevice(),
+            fold,
         });
         let path = rosehip_toolchain::kernel_file(&source.object, source.index, &target)
             .map_err(|error| DeviceError::Compile(error.to_string()))?;
@@ -55,6 +61,7 @@ impl Kernel {
             fastest: Variant::load(gpu, source, &for_whole_warps, None)?,
             ragged: Lazy::default(),
             widest: Lazy::default(),
+            folded: Mutex::default(),
             ptx,
         })
     }
@@ -68,16 +75,29 @@ impl Kernel {
         &self.offsets
     }
 
-    pub fn reserved_shared_bytes(&self) -> u32 {
-        self.reserved_shared_bytes
-    }
-
     pub fn prints(&self) -> bool {
         self.fastest.prints
     }
 
+    /// The code for a launch, and the shape that the driver must be given.
     #[inline]
-    pub fn function(&self, block_threads: u32) -> DeviceResult<CUfunction> {
+    pub fn fitted(&self, mut shape: Shape) -> DeviceResult<(CUfunction, Shape)> {
+        shape.dynamic_shared_bytes += self.reserved_shared_bytes;
+        let (fold, threads) = (Fold::of(shape.grid, shape.block), shape.block_threads() as u32);
+        if fold == Fold::default() {
+            return Ok((self.function(threads)?, shape));
+        }
+        fold.apply(&mut shape.grid, &mut shape.block);
+        let mut folded = self.folded.lock();
+        let kernel = match folded.entry(fold) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Self::load(self.gpu(), &self.source, fold)?),
+        };
+        Ok((kernel.function(threads)?, shape))
+    }
+
+    #[inline]
+    fn function(&self, block_threads: u32) -> DeviceResult<CUfunction> {
         let load = |registers| Variant::load(self.gpu(), &self.source, &self.ptx, registers);
         let mut variant = &self.fastest;
         if self.minds_partial_warps && !block_threads.is_multiple_of(WARP_LANES) {
@@ -154,74 +174,4 @@ fn link(module: &Module, source: &KernelSource) -> DeviceResult<()> {
     let bytes = table_bytes.min(size_of_val(&links[..]));
     // SAFETY: both sides have at least that many bytes.
     unsafe { module.gpu.copy_now(table, links.as_ptr() as u64, bytes) }
-}
-
-/// PTX that the driver has compiled and loaded.
-pub struct Module {
-    gpu: &'static Gpu,
-    handle: Handle<CUmod_st>,
-}
-
-fn c_string(text: impl Into<Vec<u8>>) -> DeviceResult<CString> {
-    CString::new(text).map_err(|error| DeviceError::Load(error.to_string()))
-}
-
-impl Module {
-    pub fn load(gpu: &'static Gpu, ptx: &[u8], registers: Option<u32>) -> DeviceResult<Self> {
-        let (ptx, mut log) = (c_string(ptx)?, [0u8; 4096]);
-        let mut names = [
-            CUjit_option::CU_JIT_ERROR_LOG_BUFFER,
-            CUjit_option::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-            CUjit_option::CU_JIT_MAX_REGISTERS,
-        ];
-        let mut values =
-            [log.as_mut_ptr() as usize, log.len() - 1, registers.unwrap_or(0) as usize]
-                .map(|value| value as *mut c_void);
-        let count = 2 + u32::from(registers.is_some());
-        let (image, names, values) = (ptx.as_ptr().cast(), names.as_mut_ptr(), values.as_mut_ptr());
-        // SAFETY: the text is terminated, and each option has its value.
-        match gpu
-            .run(|| unsafe { output(|out| cuModuleLoadDataEx(out, image, count, names, values)) })
-        {
-            Ok(raw) => Ok(Self { gpu, handle: Handle(raw) }),
-            Err(DeviceError::System(reason)) => {
-                let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
-                Err(DeviceError::Load(format!("{reason}: {log}")))
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    pub fn function(&self, name: &str) -> DeviceResult<Handle<CUfunc_st>> {
-        let name = c_string(name)?;
-        // SAFETY: the module is live, and the call writes its one output.
-        let find =
-            || unsafe { output(|out| cuModuleGetFunction(out, self.handle.0, name.as_ptr())) };
-        self.gpu.run(find).map(Handle)
-    }
-
-    /// A variable's address and size.
-    fn global(&self, name: &str) -> DeviceResult<Option<(CUdeviceptr, usize)>> {
-        let (name, mut address, mut size) = (c_string(name)?, 0, 0);
-        self.gpu.run(|| {
-            // SAFETY: the module is live, and the call writes its two outputs.
-            match unsafe {
-                cuModuleGetGlobal_v2(&mut address, &mut size, self.handle.0, name.as_ptr())
-            } {
-                CUresult::CUDA_ERROR_NOT_FOUND => Ok(None),
-                status => check(status).map(|()| Some((address, size))),
-            }
-        })
-    }
-}
-
-impl Drop for Module {
-    fn drop(&mut self) {
-        // SAFETY: once the GPU is idle, nothing runs this code.
-        let unload = || unsafe {
-            check(cuCtxSynchronize())?;
-            check(cuModuleUnload(self.handle.0))
-        };
-        self.gpu.run(unload).ok();
-    }
 }

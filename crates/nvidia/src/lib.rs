@@ -13,8 +13,10 @@ mod kernel;
 mod mailbox;
 mod mapping;
 mod marker;
+mod module;
 mod queue;
 mod retire;
+mod template;
 mod transfer;
 
 pub use discover::{Unusable, devices};

@@ -55,6 +55,11 @@ impl Stream {
         self.gpu.call(|| unsafe { cuStreamWaitEvent(self.raw(), event.raw(), 0) })
     }
 
+    /// Has the host read `gpu`'s mailbox until the work so far has finished.
+    pub fn attend_mailbox(&self, gpu: &'static Gpu) -> DeviceResult<()> {
+        retire::after(self, gpu.mailbox()?.attend())
+    }
+
     pub fn synchronize(&self) -> DeviceResult<()> {
         // SAFETY: the stream is live.
         self.gpu.call(|| unsafe { cuStreamSynchronize(self.raw()) })
@@ -90,7 +95,10 @@ impl Queue for NvidiaQueue {
         let stream = &self.stream;
         let cooperates = matches!(&operation, Operation::Kernel(run) if run.cooperative.is_some());
         let _adjacent = cooperates.then(|| self.cooperating.lock());
-        stream.gpu.run(|| command::issue(&operation, &mut OnStream(stream)))?;
+        stream.gpu.run(|| match &operation {
+            Operation::Graph(launch) => own::<Graph>(&*launch.executable).launch(stream),
+            operation => command::issue(operation, &mut OnStream(stream)),
+        })?;
         match operation {
             Operation::Free(retained)
             | Operation::Graph(GraphLaunch { retained: Some(retained), .. }) => {
@@ -144,7 +152,7 @@ fn has_unstaged_pageable_side(copy: &Copy3D) -> bool {
     sides.contains(&Residence::Pageable) && !sides.contains(&Residence::Device)
 }
 
-struct OnStream<'a>(&'a Arc<Stream>);
+struct OnStream<'a>(&'a Stream);
 
 impl Commands for OnStream<'_> {
     fn gpu(&self) -> &'static Gpu {
@@ -226,16 +234,11 @@ impl Commands for OnStream<'_> {
         self.0.wait(event)
     }
 
-    fn graph(&mut self, launch: &GraphLaunch) -> DeviceResult<()> {
-        let readers = own::<Graph>(&*launch.executable).launch(self.0)?;
-        readers.iter().try_for_each(|gpu| self.needs_mailbox(gpu))
-    }
-
     fn scratch(&mut self) -> DeviceResult<Address> {
         Ok(self.0.scratch.get_or_make(|| Scratch::new(self.0.gpu))?.address)
     }
 
     fn needs_mailbox(&mut self, gpu: &'static Gpu) -> DeviceResult<()> {
-        retire::after(self.0, gpu.mailbox()?.attend())
+        self.0.attend_mailbox(gpu)
     }
 }

@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::nvidia::Fold;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
     /// Links the outputs of clang's device pass into a code object.
@@ -92,4 +94,11 @@ pub struct NvidiaTarget {
     /// Such as `sm_90`.
     pub architecture: String,
     pub libdevice: Option<PathBuf>,
+    pub fold: Fold,
+}
+
+impl NvidiaTarget {
+    pub fn new(architecture: impl Into<String>, libdevice: Option<PathBuf>) -> Self {
+        Self { architecture: architecture.into(), libdevice, fold: Fold::default() }
+    }
 }

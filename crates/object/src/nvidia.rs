@@ -3,6 +3,8 @@
 //! The entry takes the kernel's parameters, then the address of the cooperative state if it uses
 //! that. Everything else reaches it through [`LINKS_SYMBOL`].
 
+use serde::{Deserialize, Serialize};
+
 use crate::Kernel;
 
 /// The kernel's name, as far as PTX allows it, for profilers to show.
@@ -37,5 +39,35 @@ pub fn reserved_shared_bytes(kernel: &Kernel) -> u32 {
     match kernel.static_shared_bytes {
         ..=STATIC_SHARED_LIMIT => 0,
         bytes => bytes.next_multiple_of(128),
+    }
+}
+
+/// How a shape that only AMD's hardware takes is launched instead. The default changes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Fold {
+    /// A block too deep in z, which is launched as one row.
+    pub block: Option<[u32; 3]>,
+    /// The axis of the grid that changes places with x, the only one that may be long.
+    pub long_axis: u8,
+}
+
+impl Fold {
+    const DEEPEST_BLOCK: u32 = 64;
+    const LONGEST_OTHER_AXIS: u32 = 65535;
+
+    #[inline]
+    pub fn of(grid: [u32; 3], block: [u32; 3]) -> Self {
+        let is_long = |&axis: &u8| grid[usize::from(axis)] > Self::LONGEST_OTHER_AXIS;
+        Self {
+            block: (block[2] > Self::DEEPEST_BLOCK).then_some(block),
+            long_axis: (1..3).find(is_long).unwrap_or(0),
+        }
+    }
+
+    pub fn apply(self, grid: &mut [u32; 3], block: &mut [u32; 3]) {
+        grid.swap(0, self.long_axis.into());
+        if self.block.is_some() {
+            *block = [block.iter().product(), 1, 1];
+        }
     }
 }

@@ -61,8 +61,7 @@ fn finished_target(name: &str) -> Result<Target, Error> {
     }
     let number = name.strip_prefix("sm_").map(|rest| rest.trim_end_matches(['a', 'f']));
     if number.is_some_and(|number| number.parse::<u16>().is_ok()) {
-        let libdevice = libdevice();
-        return Ok(Target::Nvidia(NvidiaTarget { architecture: name.into(), libdevice }));
+        return Ok(Target::Nvidia(NvidiaTarget::new(name, libdevice())));
     }
     Err(Error::Architecture(name.into()))
 }

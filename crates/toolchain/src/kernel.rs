@@ -107,6 +107,7 @@ fn rank(architecture: &str, target: &Target) -> Option<u32> {
             let isa = Isa::ALL.into_iter().find(|isa| isa.name() == architecture)?;
             (isa <= cpu.isa && !cpu.force_general_path).then_some(isa as u32)
         }
+        Target::Nvidia(nvidia) if nvidia.fold != Default::default() => None,
         Target::Nvidia(nvidia) => {
             let number = |name: &str| name.strip_prefix("sm_")?.parse::<u32>().ok();
             let (plain, wanted) = (architecture.trim_end_matches(['a', 'f']), &nvidia.architecture);
@@ -143,9 +144,7 @@ mod tests {
 
     #[test]
     fn finished_ptx_serves_later_gpus_unless_it_has_a_suffix() {
-        let gpu = |name: &str| {
-            Target::Nvidia(NvidiaTarget { architecture: name.into(), libdevice: None })
-        };
+        let gpu = |name: &str| Target::Nvidia(NvidiaTarget::new(name, None));
         assert_eq!(choice(gpu("sm_90")).unwrap(), "sm_90a");
         assert_eq!(choice(gpu("sm_100")).unwrap(), "sm_80");
         assert_eq!(choice(gpu("sm_61")), None);

@@ -65,3 +65,28 @@ TEST_NEEDS(exhausted_memory_is_an_error_that_passes, nvidia) {
   CHECK_HIP(hipMemset(second, 1, 1 << 20));
   CHECK_HIP(hipFree(second));
 }
+
+__device__ unsigned linear(uint3 index, uint3 size) {
+  return index.x + size.x * (index.y + size.y * index.z);
+}
+
+__global__ void number_threads(unsigned* numbers) {
+  const unsigned thread = linear(threadIdx, blockDim);
+  const unsigned number = linear(blockIdx, gridDim) * blockDim.x * blockDim.y * blockDim.z + thread;
+  numbers[number] = __lane_id() == thread % warpSize ? number : 0;
+}
+
+TEST(any_axis_of_a_block_or_grid_may_be_the_long_one) {
+  const dim3 shapes[][2] = {{{2, 1, 3}, {3, 2, 100}}, {{2, 70000, 1}, {2}}, {{1, 2, 70000}, {1}}};
+  for (const auto& [grid, block] : shapes) {
+    const unsigned count = grid.x * grid.y * grid.z * block.x * block.y * block.z;
+    unsigned* numbers;
+    CHECK_HIP(hipHostMalloc(&numbers, count * sizeof *numbers));
+    memset(numbers, 0xff, count * sizeof *numbers);
+    number_threads<<<grid, block>>>(numbers);
+    CHECK_HIP(hipGetLastError());
+    CHECK_HIP(hipDeviceSynchronize());
+    for (unsigned number = 0; number < count; ++number) CHECK_EQ(numbers[number], number);
+    CHECK_HIP(hipHostFree(numbers));
+  }
+}

@@ -85,7 +85,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let contents = pack::run(&[module.to_bitcode()], "gfx1030".into(), arguments.warp_size)?;
     for kernel in contents.kernels.iter().filter(|kernel| kernel.name.contains(&arguments.kernel)) {
         if let Some(architecture) = arguments.ptx.clone() {
-            let target = NvidiaTarget { architecture, libdevice: arguments.libdevice.clone() };
+            let target = NvidiaTarget::new(architecture, arguments.libdevice.clone());
             let ptx =
                 nvidia::compile(&contents, kernel, &target).map_err(|error| error.to_string())?;
             print!("{}", String::from_utf8(ptx)?);

@@ -6,6 +6,7 @@ pub mod copies;
 pub mod early_loads;
 pub mod entry;
 pub mod fences;
+pub mod fold;
 pub mod large_shared;
 pub mod libdevice;
 pub mod links;
@@ -35,6 +36,7 @@ pub fn compile(
     let module = portable::prepare(contents, kernel, LIBRARY)?;
     unsupported::run(&module, contents.warp_size)?;
     module.strip_debug_info();
+    fold::run(&module, target.fold);
     links::request_variables(&module, &contents.variables);
     large_shared::run(&module, kernel);
     entry::run(&module, kernel);

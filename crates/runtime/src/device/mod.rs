@@ -193,6 +193,9 @@ pub trait Executable: Any + Send + Sync {
     fn upload(&self, _queue: &dyn Queue) -> DeviceResult<()> {
         Ok(())
     }
+
+    /// Says, before its first launch, that this is an update of `previous`, which it may reuse.
+    fn succeed(&self, _previous: &dyn Executable) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

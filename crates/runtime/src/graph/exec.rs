@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use super::outline::Outline;
 use super::prepared::Prepared;
 use super::{Graph, GraphError};
+use crate::device::Executable;
 use crate::handle::{Kind, RawHandle};
 use crate::stream::Role;
 use crate::{Context, Result, Stream, capture, resource};
@@ -30,6 +31,7 @@ pub(super) struct State {
     /// None after a change to a node, so that many changes cost one preparation.
     pub prepared: Option<Prepared>,
     last_stream: Option<Arc<Stream>>,
+    last_launched: Option<Arc<dyn Executable>>,
 }
 
 impl State {
@@ -57,8 +59,9 @@ impl GraphExec {
         if prepared.has_memory_nodes() && instance.strong_count() > 0 {
             return Err(GraphError::MemoryNodes("in two executables at once").into());
         }
-        let (ranks, last_stream) = Default::default();
-        let state = State { outline, ranks, context, prepared: Some(prepared), last_stream };
+        let (ranks, last_stream, last_launched) = Default::default();
+        let state =
+            State { outline, ranks, context, prepared: Some(prepared), last_stream, last_launched };
         let exec = Arc::new(Self { flags, auto_free, state: Mutex::new(state) });
         *instance = Arc::downgrade(&exec);
         Ok(exec)
@@ -72,7 +75,13 @@ impl GraphExec {
         capture::check_not_capturing(stream)?;
         let mut state = self.state.lock();
         let other_stream = state.last_stream.clone().filter(|last| !Arc::ptr_eq(last, stream));
+        let mut last_launched = state.last_launched.take();
         let prepared = state.prepared_for(stream.context())?;
+        if !prepared.has_launched
+            && let Some(previous) = last_launched.replace(prepared.executable.clone())
+        {
+            prepared.executable.succeed(&*previous);
+        }
         // A device keeps the launches of one executable apart, but an update makes another.
         if !prepared.has_launched
             && let Some(other) = other_stream
@@ -83,6 +92,7 @@ impl GraphExec {
         // Programs read such memory without waiting, since AMD's runtime finishes the copy first.
         let waits = prepared.writes_pageable_memory && stream.role() == Role::Null;
         state.last_stream = Some(stream.clone());
+        state.last_launched = last_launched;
         drop(state);
         if waits {
             stream.queue().synchronize()?;

@@ -11,7 +11,7 @@ use crate::operation::{GraphLaunch, Residence, Retained};
 use crate::{Context, Operation, Result, Stream};
 
 pub(super) struct Prepared {
-    executable: Arc<dyn Executable>,
+    pub executable: Arc<dyn Executable>,
     memory: Vec<MemoryUse>,
     /// Other processes see these at the start of a launch and at its end, where the stream
     /// repeats them.
