@@ -132,7 +132,8 @@ impl Emitter<'_> {
     /// Saturates, and gives zero for NaN. Narrower results are cut from 32 bits.
     fn float_to_integer(&self, value: Value, ty: Type, signed: bool) -> Value {
         let wide = ty.with_scalar(Type::int(ty.scalar().int_bits().max(32)));
-        self.builder.resize(self.saturate(value, wide, signed), ty)
+        // Frozen, or LLVM would carry the selects on into the address arithmetic.
+        self.builder.resize(self.builder.freeze(self.saturate(value, wide, signed)), ty)
     }
 
     /// LLVM's own saturating conversions are done one element at a time.

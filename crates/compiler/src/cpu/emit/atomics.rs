@@ -79,7 +79,7 @@ impl Emitter<'_> {
             .then(|| merging(builder, op, ty))
             .flatten();
         if deferral.is_some() {
-            self.make_room_to_defer();
+            self.make_room_to_defer(matches!(address, Held::Vectors(_)));
         }
         let apply = |address, operand: Value| match deferral {
             Some((merge, neutral)) => {

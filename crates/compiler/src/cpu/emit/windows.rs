@@ -191,7 +191,9 @@ impl Emitter<'_> {
                 self.window_mask(window)
             };
             let start = self.plus(bases[window.class], window.offset);
-            self.prefetch_after(run, start);
+            if window.offset.rem_euclid(64) < width as i64 * run.size {
+                self.prefetch_after(run, start);
+            }
             sources.push(self.load_vector(run, start, mask));
         }
         for (index, vector) in route(&self.builder, &sources, &wanted).into_iter().enumerate() {
