@@ -66,7 +66,7 @@ TEST_NEEDS(exhausted_memory_is_an_error_that_passes, nvidia) {
   CHECK_HIP(hipFree(second));
 }
 
-__device__ unsigned linear(uint3 index, uint3 size) {
+__device__ unsigned linear(dim3 index, dim3 size) {
   return index.x + size.x * (index.y + size.y * index.z);
 }
 
