@@ -121,6 +121,20 @@ TEST(packed_operations_treat_each_element_apart) {
   });
 }
 
+TEST(the_assembly_for_a_wide_multiply_add_is_understood) {
+  const auto found = per_thread<u64>(1, 64, [] __device__(int t) {
+    u64 sum = 0;
+#ifdef __HIP_DEVICE_COMPILE__
+    unsigned carries;
+    asm volatile("v_mad_u64_u32 %0, %1, %2, %3, %4"
+                 : "=v"(sum), "=s"(carries)
+                 : "r"(~0u - t), "v"(~0u), "v"(scramble(t)));
+#endif
+    return sum + t;
+  });
+  for (int t = 0; t < 64; ++t) CHECK_EQ(found[t], u64(~0u - t) * ~0u + scramble(t) + t);
+}
+
 #define IN_EACH_MODE(name, x) name##_rn(x), name##_rz(x), name##_ru(x), name##_rd(x)
 
 // What the processor gives for `convert()` in HIP's four modes, from `results` on.

@@ -68,6 +68,27 @@ TEST(a_block_waits_for_the_block_before_it) {
   CHECK_EQ(sums[blocks], 1 + blocks * (blocks - 1) / 2);
 }
 
+TEST(lanes_that_wait_for_different_times_shuffle_together_afterwards) {
+  const auto found = per_thread<int>(1, 64, [](int t) {
+    __shared__ volatile int raised, finished[32];
+    if (t == 0) raised = 0;
+    __syncthreads();
+    if (t >= 32) {
+      // Lets the first warp's lanes go one by one.
+      for (int step = 1; t == 32 && step <= 32; ++step) {
+        raised = step;
+        for (const long long start = clock64(); clock64() - start < 20'000;)
+          __builtin_amdgcn_s_sleep(1);
+      }
+      return 0;
+    }
+    while (raised <= t) __builtin_amdgcn_s_sleep(1);
+    finished[t] = t;
+    return __reduce_add_sync(~0ull, t) + finished[31 - t];
+  });
+  for (int t = 0; t < 32; ++t) CHECK_EQ(found[t], 496 + 31 - t);
+}
+
 TEST(the_last_block_sees_what_the_others_fenced) {
   constexpr int blocks = 50;
   const Shared<int> partial(blocks), total;

@@ -134,6 +134,15 @@ TEST(half_arithmetic_matches_the_host) {
   check_device_against_host([](int t) { return arithmetic_results<__half2>(t); });
 }
 
+TEST(half_results_are_rounded_once) {
+  check_device_against_host([](int t) -> Ints<2> {
+    const auto any_half = [t](int which) { return __ushort_as_half(scramble(3 * t + which)); };
+    const double just_past_a_tie = 1 + (t % 1024 + 0.5) / 1024 + 0x1p-40;
+    return {canonical(__hfma(any_half(0), any_half(1), any_half(2))),
+            canonical(static_cast<_Float16>(just_past_a_tie))};
+  });
+}
+
 TEST(bfloat16_arithmetic_matches_the_host) {
   check_device_against_host([](int t) { return arithmetic_results<__hip_bfloat162>(t); });
 }

@@ -1,10 +1,11 @@
 //! Refuses inline assembly, which is written for one GPU.
 //!
 //! Assembly with no instructions is only a hint to the optimiser, and `s_waitcnt` only waits for
-//! memory, so both become a fence within the warp.
+//! memory, so both become a fence within the warp. rocRAND's one instruction, which no macro
+//! turns off, becomes arithmetic.
 
 use crate::CompileError;
-use crate::llvm::{Builder, Module, Opcode, Ordering};
+use crate::llvm::{Builder, Module, Opcode, Ordering, Type, Value};
 
 pub fn run(module: &Module) -> Result<(), CompileError> {
     for call in module.instructions() {
@@ -12,6 +13,9 @@ pub fn run(module: &Module) -> Result<(), CompileError> {
             continue;
         }
         let text = call.called_value().assembly_text();
+        if text == "v_mad_u64_u32 $0, $1, $2, $3, $4" && replace_wide_multiply_add(call) {
+            continue;
+        }
         let is_inert = |line: &str| {
             line.is_empty()
                 || [";", "//", "s_waitcnt", "s_nop"].iter().any(|start| line.starts_with(start))
@@ -28,4 +32,22 @@ pub fn run(module: &Module) -> Result<(), CompileError> {
         call.replace_with(passed_through.unwrap_or(call));
     }
     Ok(())
+}
+
+/// Says whether it could: the instruction's second result, a mask of carries, must be unused.
+fn replace_wide_multiply_add(call: Value) -> bool {
+    let [x, y, addend] = call.arguments()[..] else { return false };
+    let is_sum = |user: &Value| user.is(Opcode::LLVMExtractValue) && user.member_path() == [0];
+    let is_dead = |user: &Value| user.is(Opcode::LLVMExtractValue) && !user.is_used();
+    let (sums, others): (Vec<_>, Vec<_>) = call.users().into_iter().partition(is_sum);
+    let wide = Type::int(64);
+    let has_types = [x.ty(), y.ty(), addend.ty()] == [Type::int(32), Type::int(32), wide];
+    if !has_types || sums.iter().any(|sum| sum.ty() != wide) || !others.iter().all(is_dead) {
+        return false;
+    }
+    let builder = Builder::before(call);
+    let sum = builder.add(builder.mul(builder.resize(x, wide), builder.resize(y, wide)), addend);
+    sums.into_iter().for_each(|user| user.replace_with(sum));
+    others.into_iter().chain([call]).for_each(Value::erase);
+    true
 }

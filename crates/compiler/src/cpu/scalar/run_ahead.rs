@@ -13,10 +13,11 @@ use crate::llvm::{
 
 /// `pauses` stand at the ends of the wait loops' latches.
 pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<(), LlvmError> {
-    // With every value in memory, edges can be added freely.
+    // With every value that crosses a block's edge in memory, edges can be added freely.
+    let meetings = meeting_points(&Flow::of(function), pauses);
+    meetings.iter().for_each(|&meeting| _ = meeting.block().split_before(meeting));
     function.run_passes("reg2mem", machine)?;
     let flow = Flow::of(function);
-    let meetings = meeting_points(&flow, pauses);
     let wait_loops: Vec<(Block, Block)> = pauses
         .iter()
         .filter_map(|&pause| flow.loops_around(flow.block_of(pause)).next_back())
@@ -32,11 +33,12 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
         let builder = Builder::at_end(function.add_block());
         resumptions.push((resumptions.len() as i64 + 1, resume));
         builder.store(Value::i32(resumptions.len() as i64), state);
-        Builtin::SetStrayed.call(&builder, &[Value::bool(true)]);
         builder.jump(next_round);
         builder.block()
     };
     for &(latch, header) in &wait_loops {
+        // Said on entry, since the lanes that leave may reach a meeting before the others park.
+        Builtin::SetStrayed.call(&Builder::at_start(header), &[Value::bool(true)]);
         let back_edge = latch.terminator().successors().iter().position(|&to| to == header);
         // Resuming goes through a block of its own, which a meeting at the header cannot split off.
         let resume = function.add_block();
@@ -44,7 +46,9 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
         latch.terminator().set_successor(back_edge.expect("a latch has a back edge"), park(resume));
     }
     for meeting in meetings {
-        let before = meeting.block().split_before(meeting);
+        let first =
+            meeting.block().instructions().into_iter().next().expect("the meeting is there");
+        let before = meeting.block().split_before(first);
         before.terminator().erase();
         let builder = Builder::at_end(before);
         let resume = function.add_block();
@@ -59,7 +63,6 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
     entry.terminator().set_successor(0, dispatch);
 
     let builder = Builder::at_end(next_round);
-    Builtin::Pause.call(&builder, &[]);
     builder.jump(dispatch);
 
     builder.go_to(dispatch);
@@ -67,6 +70,12 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
     let waiting_states = Value::i32(wait_loops.len() as i64);
     let is_waiting = builder.below(builder.sub(own_state, Value::i32(1)), waiting_states);
     let some_wait = builder.is_nonzero(Builtin::Ballot.call(&builder, &[is_waiting]));
+    let (pause, rested) = (function.add_block(), function.add_block());
+    builder.branch(some_wait, pause, rested);
+    builder.go_to(pause);
+    Builtin::Pause.call(&builder, &[]);
+    builder.jump(rested);
+    builder.go_to(rested);
     Builtin::SetStrayed.call(&builder, &[some_wait]);
     let resume = function.add_block();
     builder.branch(

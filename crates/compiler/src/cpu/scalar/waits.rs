@@ -25,7 +25,9 @@ pub fn run(function: Function) -> Vec<Value> {
             body.own_instructions().filter(|&it| body.is_poll(it) && body.may_heed(it)).collect();
         if !polls.is_empty() && !body.is_counted() {
             let is_in_step = body.has(Builtin::is_collective);
-            places.push((around.latch, !is_in_step && polls.into_iter().any(may_watch_own_warp)));
+            let may_wait_for_own_warp =
+                !is_in_step && polls.into_iter().any(may_watch_own_warp) && body.holds_up_a_write();
+            places.push((around.latch, may_wait_for_own_warp));
         }
     }
     for sleep in flow.instructions().filter(|&it| Builtin::of(it) == Some(Builtin::Pause)) {
@@ -50,8 +52,22 @@ fn may_watch_own_warp(poll: Value) -> bool {
     Builtin::of(address) != Some(Builtin::CooperativeState)
 }
 
+fn is_collective(instruction: Value) -> bool {
+    Builtin::of(instruction).is_some_and(Builtin::is_collective)
+}
+
+fn is_private(pointer: Value) -> bool {
+    pointer.ty().address_space() == Some(address_space::PRIVATE)
+}
+
+fn may_write_for_others(instruction: Value) -> bool {
+    match instruction.accessed_pointer() {
+        Some(pointer) => !instruction.is(Opcode::LLVMLoad) && !is_private(pointer),
+        None => instruction.callee().is_some_and(|callee| !callee.is_declaration()),
+    }
+}
+
 fn reads_others_writes(instruction: Value) -> bool {
-    let is_private = |pointer: Value| pointer.ty().address_space() == Some(address_space::PRIVATE);
     Builtin::of(instruction) == Some(Builtin::Clock)
         || instruction.accessed_pointer().is_some_and(|pointer| {
             instruction.is_used()
@@ -75,6 +91,23 @@ impl Body<'_> {
         let is_own =
             |&block: &usize| self.flow.loops_around(block).next_back() == Some(self.around);
         self.around.blocks().filter(is_own).flat_map(|block| self.flow.blocks[block].instructions())
+    }
+
+    /// Whether lanes that are not in this loop have a write to make before the warp must next be
+    /// together. If not, as in a scan's look-back, running them ahead could release nobody.
+    fn holds_up_a_write(&self) -> bool {
+        let flow = self.flow;
+        let has_collective =
+            |at: usize| flow.blocks[at].instructions().into_iter().any(is_collective);
+        let later = self.around.latch + 1..flow.blocks.len();
+        let loose_loop =
+            flow.loops_around(self.around.header).find(|it| !it.blocks().any(has_collective));
+        let next_time_round = loose_loop.map_or(0..0, |it| it.header..self.around.header);
+        later.clone().chain(next_time_round).any(|at| {
+            let instructions = flow.blocks[at].instructions().into_iter();
+            instructions.take_while(|&it| !is_collective(it)).any(may_write_for_others)
+                && !flow.dominators(at).any(|above| later.contains(&above) && has_collective(above))
+        })
     }
 
     fn defines(&self, value: Value) -> bool {
