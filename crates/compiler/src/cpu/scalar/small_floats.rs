@@ -6,11 +6,13 @@
 //! Requires: no arithmetic on vectors.
 //! Ensures: `bfloat` values are only moved, selected and reinterpreted.
 
-use crate::llvm::{Builder, FloatPredicate, Module, Opcode, Type, TypeKind, Value};
+use crate::llvm::{AtomicOp, Builder, FloatPredicate, Module, Opcode, Type, TypeKind, Value};
 
 pub fn run(module: &Module) {
     narrow_halves_in_two_steps(module);
     let is_bfloat = |value: &Value| value.ty().kind() == TypeKind::LLVMBFloatTypeKind;
+    let is_update = |it: &Value| it.is(Opcode::LLVMAtomicRMW) && is_bfloat(it);
+    module.instructions().into_iter().filter(is_update).for_each(update_by_swapping);
     for instruction in module.instructions() {
         if !is_bfloat(&instruction) && !instruction.operands().iter().any(is_bfloat) {
             continue;
@@ -76,6 +78,34 @@ fn narrow_halves_in_two_steps(module: &Module) {
         let odd = builder.bitcast(float_bits_rounded_to_odd(&builder, exact), Type::float());
         instruction.replace_with(builder.cast(Opcode::LLVMFPTrunc, odd, instruction.ty()));
     }
+}
+
+/// The back end would make the same loop, but too late for its arithmetic to be lowered here.
+fn update_by_swapping(update: Value) {
+    use AtomicOp::*;
+    let (pointer, operand, operation) = (update.operand(0), update.operand(1), update.atomic_op());
+    if matches!(operation, LLVMAtomicRMWBinOpXchg) {
+        return;
+    }
+    let (word, after) = (Type::int(16), update.block());
+    let before = after.split_before(update);
+    let attempt = after.function().add_block();
+    before.terminator().set_successor(0, attempt);
+
+    let builder = Builder::at_end(attempt);
+    let expected = builder.phi(word, &[(word.zero(), before)]);
+    let old = builder.bitcast(expected, update.ty());
+    let extreme = |name| builder.intrinsic(name, &[update.ty()], &[old, operand]);
+    let new = match operation {
+        LLVMAtomicRMWBinOpFAdd => builder.binary(Opcode::LLVMFAdd, old, operand),
+        LLVMAtomicRMWBinOpFSub => builder.binary(Opcode::LLVMFSub, old, operand),
+        LLVMAtomicRMWBinOpFMax => extreme("llvm.maxnum"),
+        _ => extreme("llvm.minnum"),
+    };
+    let outcome = builder.compare_exchange(pointer, expected, builder.bitcast(new, word));
+    expected.add_incoming(builder.extract_value(outcome, 0), attempt);
+    builder.branch(builder.extract_value(outcome, 1), after, attempt);
+    update.replace_with(old);
 }
 
 fn to_float(builder: &Builder, value: Value) -> Value {
