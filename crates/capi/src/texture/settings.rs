@@ -107,50 +107,56 @@ fn level_range(lowest: Out<f32>, highest: Out<f32>, reference: Reference) -> Hip
     Ok(())
 }
 
-/// Sets the filter within a level.
-#[hip_api(hipTexRefSetFilterMode)]
-fn set_filter(reference: Reference, value: hipTextureFilterMode) -> HipResult {
-    set(reference, |settings| settings.fields.filterMode = value)
+/// The pair of calls for a setting that is one field.
+macro_rules! plain_setting {
+    ($name:ident is $field:ident: $type:ty,
+     $(#[$sets:meta])* $setter:ident, $(#[$gets:meta])* $getter:ident) => {
+        mod $name {
+            use super::*;
+
+            $(#[$sets])*
+            #[hip_api($setter)]
+            fn set_field(reference: Reference, value: $type) -> HipResult {
+                set(reference, |settings| settings.fields.$field = value)
+            }
+
+            $(#[$gets])*
+            #[hip_api($getter)]
+            fn get_field(out: Out<$type>, reference: Reference) -> HipResult {
+                get(out, reference, |settings| settings.fields.$field)
+            }
+        }
+    };
 }
 
-/// Writes the filter within a level.
-#[hip_api(hipTexRefGetFilterMode)]
-fn filter(out: Out<hipTextureFilterMode>, reference: Reference) -> HipResult {
-    get(out, reference, |settings| settings.fields.filterMode)
+plain_setting! {
+    filter is filterMode: hipTextureFilterMode,
+    /// Sets the filter within a level.
+    hipTexRefSetFilterMode,
+    /// Writes the filter within a level.
+    hipTexRefGetFilterMode
 }
 
-/// Sets the filter between mipmap levels.
-#[hip_api(hipTexRefSetMipmapFilterMode)]
-fn set_level_filter(reference: Reference, value: hipTextureFilterMode) -> HipResult {
-    set(reference, |settings| settings.fields.mipmapFilterMode = value)
+plain_setting! {
+    level_filter is mipmapFilterMode: hipTextureFilterMode,
+    /// Sets the filter between mipmap levels.
+    hipTexRefSetMipmapFilterMode,
+    /// Writes the filter between mipmap levels.
+    hipTexRefGetMipmapFilterMode
 }
 
-/// Writes the filter between mipmap levels.
-#[hip_api(hipTexRefGetMipmapFilterMode)]
-fn level_filter(out: Out<hipTextureFilterMode>, reference: Reference) -> HipResult {
-    get(out, reference, |settings| settings.fields.mipmapFilterMode)
+plain_setting! {
+    level_bias is mipmapLevelBias: f32,
+    /// Sets what is added to the level of each fetch.
+    hipTexRefSetMipmapLevelBias,
+    /// Writes what is added to the level of each fetch.
+    hipTexRefGetMipmapLevelBias
 }
 
-/// Sets what is added to the level of each fetch.
-#[hip_api(hipTexRefSetMipmapLevelBias)]
-fn set_level_bias(reference: Reference, value: f32) -> HipResult {
-    set(reference, |settings| settings.fields.mipmapLevelBias = value)
-}
-
-/// Writes what is added to the level of each fetch.
-#[hip_api(hipTexRefGetMipmapLevelBias)]
-fn level_bias(out: Out<f32>, reference: Reference) -> HipResult {
-    get(out, reference, |settings| settings.fields.mipmapLevelBias)
-}
-
-/// Sets the limit on anisotropy, which must be 0 or 1 when memory is bound.
-#[hip_api(hipTexRefSetMaxAnisotropy)]
-fn set_anisotropy(reference: Reference, value: c_uint) -> HipResult {
-    set(reference, |settings| settings.fields.maxAnisotropy = value)
-}
-
-/// Writes the limit on anisotropy.
-#[hip_api(hipTexRefGetMaxAnisotropy)]
-fn anisotropy(out: Out<c_uint>, reference: Reference) -> HipResult {
-    get(out, reference, |settings| settings.fields.maxAnisotropy)
+plain_setting! {
+    anisotropy is maxAnisotropy: c_uint,
+    /// Sets the limit on anisotropy, which must be 0 or 1 when memory is bound.
+    hipTexRefSetMaxAnisotropy,
+    /// Writes the limit on anisotropy.
+    hipTexRefGetMaxAnisotropy
 }
