@@ -116,7 +116,7 @@ impl Model {
             next = match strand {
                 Strand::Start(queue, turn) => self.start(queue, turn),
                 Strand::After(queue, turn) => {
-                    let turn = self.queues[queue].0.finish_job(turn);
+                    let turn = self.queues[queue].0.finish_job(turn, drop);
                     self.queues[queue].1.advance(|waiter| self.wake(waiter));
                     turn.map(|turn| Strand::Start(queue, turn))
                 }

@@ -58,20 +58,14 @@ pub unsafe fn job(job: &Job, device: &'static DeviceState, desk: &mut Desk) -> O
 /// The run must stay alive until the rest has been done.
 #[inline]
 pub unsafe fn step(run: &PlanRun, rank: u32, desk: &mut Desk) -> Option<Rest> {
-    match (run.operation(rank), run.binding(rank)) {
-        (_, Some(Binding::Record(recording))) => {
+    match run.binding(rank) {
+        Some(Binding::Record(recording)) => {
             recording.reach();
             None
         }
-        (_, Some(Binding::Wait(point))) => wait_for(point.as_ref()?),
-        (Operation::Graph(child), Some(Binding::Child(bindings))) => {
-            Some(Rest::Plan(child.executable.clone(), bindings.clone()))
-        }
-        (Operation::Graph(child), _) => {
-            Some(Rest::Plan(child.executable.clone(), EventBindings::default()))
-        }
+        Some(Binding::Wait(point)) => wait_for(point.as_ref()?),
         // SAFETY: the run keeps the plan, which nothing changes while it is shared.
-        (it, _) => unsafe { operation(it, run.device, desk) },
+        None => unsafe { operation(run.operation(rank), run.device, desk) },
     }
 }
 
@@ -103,7 +97,7 @@ unsafe fn operation(it: &Operation, device: &'static DeviceState, desk: &mut Des
         }
         Operation::Empty | Operation::Allocate(_) | Operation::Free(_) => None,
         Operation::Record(_) | Operation::Wait(_) | Operation::Graph(_) => {
-            unreachable!("these are bound when they are submitted")
+            unreachable!("these are bound when they are submitted, and plans do not nest")
         }
     }
 }

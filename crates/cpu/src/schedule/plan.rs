@@ -20,7 +20,7 @@ pub struct PreparedPlan {
     /// Where each step's run of `dependents` starts, and where the last ends.
     starts: Vec<u32>,
     dependents: Vec<u32>,
-    /// The steps that record or wait for an event, or hold a child plan that does.
+    /// The steps that record or wait for an event.
     event_steps: Vec<u32>,
     last_launch: Mutex<Option<Point>>,
 }
@@ -47,10 +47,8 @@ impl PreparedPlan {
         }
         let dependency_counts: Vec<_> =
             (0..steps).map(|step| plan.dependencies(step).len() as u32).collect();
-        let involves_events = |step: &u32| match &plan.operations()[*step as usize] {
-            Operation::Record(_) | Operation::Wait(_) => true,
-            Operation::Graph(child) => !Self::of(child).event_steps.is_empty(),
-            _ => false,
+        let involves_events = |step: &u32| {
+            matches!(plan.operations()[*step as usize], Operation::Record(_) | Operation::Wait(_))
         };
         Self {
             roots: (0..steps as u32).filter(|&it| dependency_counts[it as usize] == 0).collect(),
@@ -61,11 +59,6 @@ impl PreparedPlan {
             last_launch: Mutex::default(),
             plan,
         }
-    }
-
-    #[inline]
-    fn of(launch: &GraphLaunch) -> &Self {
-        own(&*launch.executable)
     }
 
     /// Queues a launch behind the plan's previous one.
@@ -86,7 +79,6 @@ impl PreparedPlan {
                 Binding::Record(CpuMarker::of(event.marker()).record_ahead(device))
             }
             Operation::Wait(event) => Binding::Wait(CpuMarker::of(event.marker()).point()),
-            Operation::Graph(child) => Binding::Child(Self::of(child).bind_events(device)),
             _ => unreachable!("other steps involve no event"),
         };
         EventBindings(
@@ -96,13 +88,12 @@ impl PreparedPlan {
 }
 
 /// What each of a plan's event steps means in one launch, settled when that was submitted.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct EventBindings(Option<Arc<[Binding]>>);
 
 pub(super) enum Binding {
     Record(Recording),
     Wait(Option<Point>),
-    Child(EventBindings),
 }
 
 pub(super) struct PlanRun {

@@ -9,6 +9,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{hint, thread};
 
+use rosehip_runtime::Operation;
+use rosehip_runtime::operation::LoadedKernel;
+
 use super::execute::{self, Desk, Rest};
 use super::plan::{Next, PlanRun};
 use super::protocol::{Found, Place, Turn};
@@ -41,6 +44,8 @@ pub struct Runner {
     strands: VecDeque<Strand>,
     shares: Vec<Share>,
     desk: Desk,
+    /// Let go of in a burst, since the launching thread is changing the same reference counts.
+    spent: Vec<Arc<LoadedKernel>>,
     _signal_stack: Option<SignalStack>,
 }
 
@@ -53,6 +58,7 @@ impl Runner {
             strands: VecDeque::new(),
             shares: Vec::new(),
             desk: Desk::default(),
+            spent: Vec::new(),
             _signal_stack: SignalStack::install(),
         }
     }
@@ -123,13 +129,14 @@ impl Runner {
         match strand {
             Strand::Queue(sequence, turn) => self.run_jobs(sequence, turn),
             Strand::AfterJob(sequence, turn) => {
-                if let Some(turn) = sequence.finish_job(turn) {
+                if let Some(turn) = sequence.finish_job(turn, drop) {
                     self.run_jobs(sequence, turn);
                 }
             }
             Strand::Plan(run) => self.run_steps(run, None),
             Strand::AfterStep(run, rank) => self.run_steps(run, Some(rank)),
         }
+        self.spent.clear();
     }
 
     fn run_jobs(&mut self, sequence: Arc<Sequence>, mut turn: Turn<Job>) {
@@ -144,7 +151,15 @@ impl Runner {
                 return self.hand_over(rest, device, Strand::AfterJob(sequence, turn));
             }
             let ends_batch = turn.ends_batch();
-            let Some(next) = sequence.finish_job(turn) else { return };
+            let retire = |job| {
+                if let Job::Operation(Operation::Kernel(launch)) = job {
+                    self.spent.push(launch.kernel);
+                }
+                if ends_batch {
+                    self.spent.clear();
+                }
+            };
+            let Some(next) = sequence.finish_job(turn, retire) else { return };
             turn = next;
             if let Some(batch) = batch.as_mut().filter(|_| ends_batch) {
                 while batch.elapsed() < SHORTEST_BATCH {

@@ -150,8 +150,12 @@ impl Sequence {
 
     /// The queue is idle before anyone learns that its last job has finished.
     #[inline]
-    pub(super) fn finish_job(&self, turn: Turn<Job>) -> Option<Turn<Job>> {
-        let turn = self.lane.finish_job(turn);
+    pub(super) fn finish_job(
+        &self,
+        turn: Turn<Job>,
+        retire: impl FnOnce(Job),
+    ) -> Option<Turn<Job>> {
+        let turn = self.lane.finish_job(turn, retire);
         self.timeline.advance(wake);
         turn
     }

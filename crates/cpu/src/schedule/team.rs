@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::sync::CachePadded;
 use super::{Strand, Workers};
@@ -48,6 +48,7 @@ pub struct Team {
     /// The nanoseconds that one thread would take.
     expected_time: u64,
     seats: usize,
+    seats_taken: AtomicUsize,
     then: Strand,
 }
 
@@ -84,6 +85,7 @@ impl Team {
             largest_claim,
             expected_time: unit_time.map_or(u64::MAX, |time| time.saturating_mul(count)),
             seats: members as usize - 1,
+            seats_taken: AtomicUsize::new(0),
             then,
         }
     }
@@ -113,7 +115,7 @@ pub struct Share {
 
 impl Share {
     pub fn found(team: Team, home: usize, workers: &Workers) -> Self {
-        let mut share = Self::join(Arc::new(team), home);
+        let mut share = Self::new(Arc::new(team), home);
         (share.is_founder, share.is_offered) = (true, false);
         if share.team.expected_time > WORTH_SHARING {
             share.offer(share.team.expected_time > LONG, workers);
@@ -122,6 +124,11 @@ impl Share {
     }
 
     pub fn join(team: Arc<Team>, home: usize) -> Self {
+        team.seats_taken.fetch_add(1, Relaxed);
+        Self::new(team, home)
+    }
+
+    fn new(team: Arc<Team>, home: usize) -> Self {
         let resident = match &team.work {
             Work::Kernel(grid) if !grid.takes_fast_path() => Some(ResidentBlocks::new(grid)),
             _ => None,
@@ -191,7 +198,8 @@ impl Share {
         {
             grid.code.learn(self.since_joining.nanoseconds(), self.units_claimed);
         }
-        if self.is_offered {
+        // Taking the last seat ends an offer.
+        if self.is_offered && self.team.seats_taken.load(Relaxed) < self.team.seats {
             workers.board.withdraw(&self.team);
         }
         Arc::into_inner(self.team).map(|team| team.then)

@@ -50,10 +50,10 @@ impl<J> Lane<J> {
         lock(&self.0).submitted
     }
 
-    /// Drops the current job. Gives the turn back if there is another, else the lane is idle.
+    /// Passes the current job to `retire`. Gives the turn back if there is another, else the lane is idle.
     #[inline]
-    pub fn finish_job(&self, mut turn: Turn<J>) -> Option<Turn<J>> {
-        turn.batch.pop_front();
+    pub fn finish_job(&self, mut turn: Turn<J>, retire: impl FnOnce(J)) -> Option<Turn<J>> {
+        retire(turn.batch.pop_front().expect("a turn has a job"));
         turn.number += 1;
         if !turn.batch.is_empty() {
             return Some(turn);
