@@ -1,10 +1,12 @@
 //! A compiled kernel, loaded into this process.
 
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crossbeam_utils::CachePadded;
 use libloading::Library;
+use libloading::os::unix;
 use rosehip_object::cpu::{DESCRIPTOR_SYMBOL, Descriptor};
 use rosehip_object::{CpuTarget, Target};
 use rosehip_runtime::device::{
@@ -12,6 +14,14 @@ use rosehip_runtime::device::{
 };
 
 use super::{BLOCKS_PER_MULTIPROCESSOR, SHARED_BYTES, THREADS_PER_MULTIPROCESSOR, signals};
+
+/// What a kernel calls for the arithmetic that its instruction set lacks. A host such as Python
+/// loads our own dependencies where a kernel would not see them.
+static SUPPORT: LazyLock<Result<Vec<unix::Library>, libloading::Error>> = LazyLock::new(|| {
+    // SAFETY: these are the system's own libraries, which this one already depends on.
+    let open = |name| unsafe { unix::Library::open(Some(name), unix::RTLD_LAZY | unix::RTLD_GLOBAL) };
+    ["libm.so.6", "libgcc_s.so.1"].into_iter().map(open).collect()
+});
 
 pub struct Code {
     pub(super) descriptor: Descriptor,
@@ -30,6 +40,7 @@ impl Code {
             rosehip_toolchain::kernel_file(&source.object, source.index, &Target::Cpu(target))
                 .map_err(|error| DeviceError::Compile(error.to_string()))?;
         let failed = |error: libloading::Error| DeviceError::Load(error.to_string());
+        SUPPORT.as_ref().map_err(|error| DeviceError::Load(error.to_string()))?;
         // SAFETY: our compiler made this file. It has no initialisers, and exports a `Descriptor`.
         let (descriptor, library) = unsafe {
             let library = Library::new(path).map_err(failed)?;

@@ -46,7 +46,7 @@ pub fn run(
     for function in module.definitions() {
         row_walks::run(function, module.layout(), &machine)?;
     }
-    passes("function(scalarizer,infer-alignment)")?;
+    passes("function(expand-reductions,scalarizer,infer-alignment)")?;
     remove_hints(module);
     small_floats::run(module);
     variable_table::run(module, &contents.variables, |builder, index| {
