@@ -93,10 +93,10 @@ impl Chooser<'_> {
     pub fn best(&self, may_span_blocks: bool) -> Gang {
         let trial = self.shapes(self.gang(self.warp_parts()));
         let affordable = (CODE_BUDGET / vector_instructions(&trial).max(1)).clamp(1, MOST_PARTS);
-        let whole_block = (self.block_parts() <= affordable.max(USUAL_PARTS))
-            .then(|| self.gang(self.block_parts()));
-        if let Some(gang) = whole_block.filter(|_| !barrier_blocks(self.flow).is_empty()) {
-            return gang;
+        if self.block_parts() <= affordable.max(USUAL_PARTS)
+            && !barrier_blocks(self.flow).is_empty()
+        {
+            return self.gang(self.block_parts());
         }
         let parts = 1 << self.parts_for_registers(&trial).min(affordable).ilog2();
         // The device may hand out slow blocks one at a time, which would leave such a gang empty.
@@ -108,17 +108,17 @@ impl Chooser<'_> {
         let across = across.and_then(|block| {
             Gang::across(self.full_width(), parts * self.full_width(), self.warp_size, block)
         });
-        let has_rows = self.target.block.is_some_and(|[_, y, z]| y * z > 1);
         let single = Gang::new(1, 1, self.warp_size, self.target.block, false);
         // A proposal must beat the first by its margin, which stands for what the estimate misses.
         let proposals = [
             (Some(self.nearest_regular(parts)), 1.0),
             (across, 0.99),
-            (whole_block.filter(|gang| !has_loops && gang.parts <= affordable && has_rows), 1.5),
+            (Some(self.nearest_regular(1 << affordable.ilog2())), 1.5),
             ((self.coupling == Coupling::None).then_some(single), 2.0),
         ];
         let mut gangs: Vec<(Gang, f64)> =
             proposals.into_iter().filter_map(|(gang, margin)| Some((gang?, margin))).collect();
+        gangs.dedup_by_key(|(gang, _)| *gang);
         for (gang, cost) in &mut gangs {
             *cost *= cycles_per_thread(&self.shapes(*gang), *gang, &trial, self.map.layout);
         }
@@ -152,10 +152,11 @@ impl Chooser<'_> {
             // Every lane is a stream for the prefetchers to follow.
             return 1;
         }
-        flow.loops
-            .iter()
-            .filter_map(of_loop)
-            .fold((LONG_CODE / vector_instructions(trial).max(1)).clamp(1, USUAL_PARTS), usize::max)
+        let usual = (LONG_CODE / vector_instructions(trial).max(1)).clamp(1, USUAL_PARTS);
+        match flow.loops.iter().filter_map(of_loop).max() {
+            Some(0 | 1) => 2,
+            wanted => wanted.map_or(usual, |wanted| wanted.max(usual)),
+        }
     }
 
     /// The size nearest to `wanted` whose gangs are all alike and all full.

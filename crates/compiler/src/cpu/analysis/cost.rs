@@ -10,10 +10,12 @@ use crate::llvm::{Layout, Opcode, Value, address_space};
 const SCALAR: f64 = 0.25;
 const VECTOR: f64 = 0.5;
 const CACHE_LINE: f64 = 1.0;
-/// For each separate stretch of global memory, which the prefetchers must find and follow.
+/// For each further stretch of global memory, which the prefetchers must find and follow.
 const STREAM: f64 = 4.0;
 /// For each lane.
 const GATHER: f64 = 2.5;
+/// Fetching a counter that every worker updates.
+const CONTENTION: f64 = 200.0;
 const MISPREDICTION: f64 = 5.0;
 
 /// The guess at how often a loop goes round.
@@ -58,6 +60,13 @@ fn of_instruction(instruction: Value, shapes: &Shapes, gang: Gang, layout: Layou
             pointer.ty().address_space(),
             Some(address_space::SHARED | address_space::PRIVATE)
         );
+        if instruction.is(Opcode::LLVMAtomicRMW)
+            && instruction.is_used()
+            && is_global
+            && shapes.shape(pointer).is_uniform()
+        {
+            return CONTENTION;
+        }
         return linear(pointer).map_or(scattered, |address| {
             of_access(&address, gang, bytes, is_global).min(scattered)
         });
@@ -87,7 +96,7 @@ fn of_access(address: &Linear, gang: Gang, bytes: u64, is_global: bool) -> f64 {
         .iter()
         .filter(|&&(class, line)| is_global && !lines.contains(&(class, line - 1)))
         .count();
-    CACHE_LINE * lines.len().max(gang.parts) as f64 + STREAM * streams as f64
+    CACHE_LINE * lines.len().max(gang.parts) as f64 + STREAM * streams.saturating_sub(1) as f64
 }
 
 /// The instructions that are repeated for each part.

@@ -105,16 +105,9 @@ impl Emitter<'_> {
                 apply(address, self.reduce(merge, neutral, &operand[0]));
                 return Vec::new();
             }
-            let total = self.allocas.alloca(ty);
-            builder.store(neutral, total);
-            let earlier = self.each_lane(&operand, &[ty], |values| {
-                let earlier = builder.load(ty, total);
-                builder.store(combine(builder, merge, earlier, values[0]), total);
-                vec![earlier]
-            });
-            let old = builder.splat(apply(address, builder.load(ty, total)), self.gang.width);
-            let seen =
-                earlier[0].pieces().iter().map(|&earlier| combine(builder, op, old, earlier));
+            let (earlier, total) = self.scan(merge, neutral, &operand[0]);
+            let old = builder.splat(apply(address, total), self.gang.width);
+            let seen = earlier.into_iter().map(|earlier| combine(builder, op, old, earlier));
             return vec![Held::Vectors(seen.collect())];
         }
         self.remark_on_atomic(deferral.is_some() || self.is_block_local(update));
@@ -143,6 +136,35 @@ impl Emitter<'_> {
         } else {
             own(leaves[0])
         }
+    }
+
+    /// For each lane, the active lanes before it merged; and all of them merged.
+    fn scan(&self, op: AtomicOp, neutral: Value, held: &Held) -> (Vec<Value>, Value) {
+        let (builder, width) = (&self.builder, self.gang.width);
+        let nothing = builder.splat(neutral, width);
+        let shifted = |vector, by| {
+            builder.shuffle(
+                nothing,
+                vector,
+                &(width - by..2 * width - by).map(Some).collect::<Vec<_>>(),
+            )
+        };
+        let mut total = neutral;
+        let of_part = |part| {
+            let own = self.blend(self.mask.parts[part], self.vector(held, part), nothing);
+            let running = (0..width.ilog2()).fold(own, |running, step| {
+                combine(builder, op, running, shifted(running, 1 << step))
+            });
+            let earlier = combine(builder, op, builder.splat(total, width), shifted(running, 1));
+            total = combine(
+                builder,
+                op,
+                total,
+                builder.extract_element(running, Value::i32(width as i64 - 1)),
+            );
+            earlier
+        };
+        ((0..self.gang.parts).map(of_part).collect(), total)
     }
 
     /// Merges the active lanes of `held`.
