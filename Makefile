@@ -17,13 +17,17 @@ BUILT := $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(
 LLVM = $(shell scripts/dependencies prefix)
 CARGO = $(if $(shell command -v llvm-config-22),,LLVM_SYS_221_PREFIX='$(LLVM)') cargo
 
-.PHONY: all install dist demo test lint clean
+.PHONY: all install dist demo test lint clean needs-build needs-check
 .DELETE_ON_ERROR:
 
-all:
-	@scripts/dependencies build
+all: needs-build
 	$(CARGO) build --profile $(PROFILE)
 	@scripts/stage '$(BUILT)' $(STAGE) '$(LLVM)'
+
+# Targets of their own, because make expands a whole recipe before it runs the first line.
+needs-check: needs-build
+needs-build needs-check:
+	@scripts/dependencies $(@:needs-%=%)
 
 # What depends on these is rebuilt only when staging has changed them.
 $(HIPCC) $(COMPILER): all ;
@@ -42,12 +46,10 @@ dist: all
 demo: all
 	$(STAGE)/bin/rosehip run examples/reaction_diffusion.hip -- target/demo.png
 
-test: test-programs
-	@scripts/dependencies check
+test: needs-check test-programs
 	$(CARGO) test --profile $(PROFILE) --workspace --no-fail-fast -- $(FILTER)
 
-lint:
-	@scripts/dependencies check
+lint: needs-check
 	cargo fmt --all --check
 	$(CARGO) clippy --workspace --all-targets -- -D warnings
 	git ls-files -z '*.h' '*.hpp' '*.hip' '*.c' '*.cc' '*.cpp' | \
