@@ -195,3 +195,15 @@ TEST(trimming_spares_memory_that_another_thread_is_launching_with) {
   trimmer.join();
   CHECK_EQ(sum, 500);
 }
+
+TEST(a_graph_that_needs_it_gets_what_another_has_freed) {
+  size_t free, total;
+  CHECK_HIP(hipMemGetInfo(&free, &total));
+  const Graph graphs[2];
+  for (const Graph& graph : graphs) {
+    const Allocation memory(graph, free / 5 * 3);
+    graph.add(hipGraphAddMemFreeNode, {memory.node}, memory.address);
+    Exec(graph).run();
+  }
+  CHECK(bytes(hipGraphMemAttrReservedMemCurrent) < free);
+}

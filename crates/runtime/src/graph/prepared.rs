@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::outline::Outline;
 use super::{Body, GraphError, planner};
 use crate::device::Executable;
-use crate::memory::GraphAllocation;
+use crate::memory::{GraphAllocation, graph_memory};
 use crate::operation::{GraphLaunch, Residence, Retained};
 use crate::{Context, Operation, Result, Stream};
 
@@ -94,7 +94,11 @@ impl Prepared {
     fn allocate(&self) -> Result<Vec<&GraphAllocation>> {
         let wanted: Vec<_> = self.allocations().filter(|memory| !memory.is_live()).collect();
         for (position, memory) in wanted.iter().enumerate() {
-            if let Err(error) = memory.acquire() {
+            // What other graphs have freed is still theirs, until it is needed.
+            let after_trim = |_| {
+                graph_memory::trim(memory.allocation().context()).and_then(|()| memory.acquire())
+            };
+            if let Err(error) = memory.acquire().or_else(after_trim) {
                 release(&wanted[..position])?;
                 return Err(error);
             }
