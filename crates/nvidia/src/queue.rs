@@ -7,9 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rosehip_runtime::device::{DeviceResult, Location, Marker, Queue, own};
-use rosehip_runtime::operation::{
-    Copy3D, Fill, GraphLaunch, HostFunction, Operation, Residence, Shape,
-};
+use rosehip_runtime::operation::{Copy3D, GraphLaunch, HostFunction, Operation, Residence, Shape};
 use rosehip_runtime::{Address, background};
 
 use crate::builtin::Scratch;
@@ -110,13 +108,7 @@ impl Queue for NvidiaQueue {
             }
             // The driver finishes with pageable memory at once only when the GPU's is the other side.
             Operation::Copy(copy) if has_unstaged_pageable_side(&copy) => stream.synchronize(),
-            // Any other owner waits for the device before it lets go.
-            Operation::Copy(Copy3D { retained: Some(retained), .. })
-            | Operation::Fill(Fill { retained: Some(retained), .. })
-                if Arc::strong_count(&retained) == 1 =>
-            {
-                retire::after(stream, retained)
-            }
+            // Whoever frees what the rest use waits for the device first.
             _ => Ok(()),
         }
     }

@@ -132,6 +132,18 @@ DEVICE float __ocml_pown_f32(float x, int n) {
   return n == 2 ? x * x : is_exact_as_float ? __nv_powf(x, n) : __nv_pow(x, n);
 }
 
+#define SINCOS_INTRINSIC(T, suffix, nv)                                    \
+  struct Pair_##suffix {                                                   \
+    T sine, cosine;                                                        \
+  };                                                                       \
+  REPLACE("llvm.sincos." #suffix, Pair_##suffix, sincos_##suffix, (T x)) { \
+    Pair_##suffix result;                                                  \
+    __nv_##nv(x, &result.sine, &result.cosine);                            \
+    return result;                                                         \
+  }
+SINCOS_INTRINSIC(float, f32, sincosf)
+SINCOS_INTRINSIC(double, f64, sincos)
+
 REPLACE("frem.f32", float, remainder_f32, (float x, float y)) { return __nv_fmodf(x, y); }
 REPLACE("frem.f64", double, remainder_f64, (double x, double y)) { return __nv_fmod(x, y); }
 REPLACE("llvm.powi.f32.i32", float, powi_f32, (float x, int n)) { return __ocml_pown_f32(x, n); }
