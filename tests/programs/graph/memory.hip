@@ -196,7 +196,7 @@ TEST(trimming_spares_memory_that_another_thread_is_launching_with) {
   CHECK_EQ(sum, 500);
 }
 
-TEST(a_graph_that_needs_it_gets_what_another_has_freed) {
+TEST(what_a_graph_has_freed_goes_to_whoever_needs_it) {
   size_t free, total;
   CHECK_HIP(hipMemGetInfo(&free, &total));
   const Graph graphs[2];
@@ -206,4 +206,6 @@ TEST(a_graph_that_needs_it_gets_what_another_has_freed) {
     Exec(graph).run();
   }
   CHECK(bytes(hipGraphMemAttrReservedMemCurrent) < free);
+  const OnDevice ordinary(free / 5 * 3 / sizeof(int));
+  CHECK_EQ(bytes(hipGraphMemAttrReservedMemCurrent), 0);
 }

@@ -527,3 +527,4 @@ impl Default for textureReference {
         }
     }
 }
+pub type hipTexRef = *mut textureReference;

@@ -26,6 +26,7 @@ impl Block {
         let address = match allocate() {
             Err(DeviceError::OutOfMemory) => {
                 Pool::trim_all(context);
+                super::graph_memory::trim(context)?;
                 allocate()
             }
             other => other,
