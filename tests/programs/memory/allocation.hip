@@ -216,11 +216,11 @@ TEST(advice_holds_for_the_pages_that_it_touched) {
                hipErrorInvalidValue);
 }
 
-TEST(advice_is_freed_with_its_memory) {
-  for (int round = 0; round < 2; ++round) {
-    Buffer managed(Kind::managed, 4096);
-    CHECK_EQ(range_value(hipMemRangeAttributeReadMostly, managed, 4096), 0);
-    CHECK_HIP(hipMemAdvise(managed, 4096, hipMemAdviseSetReadMostly, 0));
+TEST_NEEDS(advice_is_freed_with_its_memory, cpu) {
+  for (Kind kind : {Kind::managed, Kind::managed, Kind::registered, Kind::registered}) {
+    Buffer buffer(kind, 4096);
+    CHECK_EQ(range_value(hipMemRangeAttributeReadMostly, buffer, 4096), 0);
+    CHECK_HIP(hipMemAdvise(buffer, 4096, hipMemAdviseSetReadMostly, 0));
   }
 }
 

@@ -104,6 +104,20 @@ TEST(a_device_falls_back_to_its_default_pool) {
   CHECK_EQ(current, original);
 }
 
+TEST(a_graph_allocation_without_memory_is_refused_rather_than_touched) {
+  Stream stream;
+  hipGraph_t graph;
+  void* block;
+  char byte;
+  CHECK_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  CHECK_HIP(hipMallocAsync(&block, 64, stream));
+  CHECK_HIP(hipMemsetAsync(block, 1, 64, stream));
+  CHECK_HIP(hipStreamEndCapture(stream, &graph));
+  CHECK_STATUS(hipMemset(block, 0, 64), hipErrorInvalidValue);
+  CHECK_STATUS(hipMemcpy(&byte, block, 1, hipMemcpyDefault), hipErrorInvalidValue);
+  CHECK_HIP(hipGraphDestroy(graph));
+}
+
 TEST_NEEDS(a_pool_grants_access_to_other_devices, two_devices) {
   Pool pool;
   hipMemAccessFlags flags;

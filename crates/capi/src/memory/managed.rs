@@ -189,5 +189,8 @@ fn attach(stream: StreamArg, address: Address, size: usize, flags: c_uint) -> Hi
     require(is_known, hipErrorInvalidValue, "the flag is unknown, or needs a stream")?;
     let is_whole = pages.owner().map_or(size != 0, |owner| size == 0 || size == owner.size());
     require(is_whole, hipErrorInvalidValue, "the size is not that of the allocation")?;
-    Ok(pages.check_managed(context)?)
+    if pages.owner().is_none() {
+        pages.check_managed(context)?;
+    }
+    Ok(())
 }

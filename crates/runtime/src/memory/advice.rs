@@ -62,13 +62,12 @@ impl Pages {
         self.owner.as_ref().map_or(Residence::Pageable, |owner| owner.residence())
     }
 
-    /// Where kernels reach pageable memory, it takes hints as managed memory does.
+    /// Where kernels reach all of the program's own memory, it takes hints as managed memory does.
     pub fn check_managed(&self, context: &Context) -> Result<(), MemoryError> {
-        match self.residence() {
-            Residence::Managed => Ok(()),
-            Residence::Pageable if context.properties().reaches_pageable_memory => Ok(()),
-            _ => Err(MemoryError::NotManaged(self.bytes.start)),
-        }
+        let is_programs = self.owner.as_ref().is_none_or(|owner| owner.is_registered());
+        let takes_hints = self.residence() == Residence::Managed
+            || is_programs && context.properties().reaches_pageable_memory;
+        if takes_hints { Ok(()) } else { Err(MemoryError::NotManaged(self.bytes.start)) }
     }
 
     pub fn advise(&self, context: &Context, advice: Advice) -> Result<()> {

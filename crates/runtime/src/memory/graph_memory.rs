@@ -44,6 +44,10 @@ impl Backing {
         self.context.memory.graphs.0.lock()
     }
 
+    pub(super) fn has_memory(&self) -> bool {
+        self.ledger().backed.contains_key(&self.range().start)
+    }
+
     pub(super) fn note_freed(&self) {
         let mut ledger = self.ledger();
         if ledger.live.remove(&self.range().start) {

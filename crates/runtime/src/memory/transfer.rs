@@ -176,6 +176,7 @@ impl Copy3D {
                 on_device == [false; 2] && !self.touches(Residence::Managed)
             }
         };
+        Owners::of(&self.retained).try_for_each(|owner| owner.check_present(stream))?;
         let peers = self.foreign_null_streams(stream, completion)?;
         for peer in &peers {
             peer.join_implicitly()?;
@@ -243,11 +244,25 @@ impl Fill {
     /// Queues the fill, and waits for it wherever AMD's runtime does.
     pub fn run(self, stream: &Arc<Stream>, completion: Completion) -> Result<()> {
         let owner = self.retained.as_ref().and_then(|any| any.downcast_ref::<Allocation>());
+        owner.map_or(Ok(()), |owner| owner.check_present(stream))?;
         let waits = completion == Completion::Blocking
             && owner.is_none_or(|owner| {
                 owner.is_on_host() || owner.is_synchronous() || owner.context() != stream.context()
             });
         stream.transfer(Operation::Fill(self), waits)
+    }
+}
+
+impl Allocation {
+    /// A graph's allocation can be named before it has memory, but only by other work of graphs.
+    #[inline]
+    fn check_present(&self, stream: &Stream) -> Result<(), MemoryError> {
+        match &self.origin {
+            Origin::Graph(backing) if !stream.capture.is_capturing() => {
+                require(backing.has_memory(), "the graph that allocates the memory has not run")
+            }
+            _ => Ok(()),
+        }
     }
 }
 
