@@ -32,6 +32,23 @@ TEST(operators_work_on_each_element) {
   });
 }
 
+template <class Triple>
+void check_sums_of_triples() {
+  const Shared<Triple> cells(2 * 64);
+  for (int t = 0; t < 64; ++t) cells[t] = Triple(t, 1, -t);
+  per_thread<int>(1, dim3(8, 8), [cells = cells.get(), end = 61](int t) {
+    if (t < end) cells[64 + t] = cells[t] + cells[t];
+    return 0;
+  });
+  for (int t = 0; t < 64; ++t)
+    CHECK(cells[64 + t] == (t < 61 ? Triple(2 * t, 2, -2 * t) : Triple(0)));
+}
+
+TEST(vectors_of_three_and_six_bytes_are_stored_without_padding) {
+  check_sums_of_triples<char3>();
+  check_sums_of_triples<short3>();
+}
+
 TEST(an_array_can_be_read_through_another_vector_type) {
   const Shared<float> cells(4 * 64);
   const auto found = per_thread<int>(1, 64, [cells = cells.get()](int t) {

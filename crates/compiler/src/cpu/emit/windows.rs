@@ -45,6 +45,12 @@ impl Emitter<'_> {
         self.live_lanes(part).all(|lane| start(lane) == first).then_some(first)
     }
 
+    /// As [`Self::strided`], if one vector access would do. LLVM pads the elements of a masked
+    /// access, so three-byte and six-byte integers cannot take one.
+    fn contiguous(&self, run: Run, linear: &Linear, part: usize) -> Option<(usize, i64)> {
+        self.strided(linear, part, run.size).filter(|_| (run.size as u64).is_power_of_two())
+    }
+
     /// Whether to reach memory only through whole, aligned windows.
     fn keeps_to_grid(&self, run: Run, linear: &Linear) -> bool {
         let pointer = run.source.accessed_pointer().expect("a run belongs to an access");
@@ -153,7 +159,7 @@ impl Emitter<'_> {
                         .builder
                         .splat(self.load_scalar(run, address(start, field), is_needed), width);
                 }
-            } else if let Some(start) = self.strided(linear, part, run.size).filter(|_| !on_grid) {
+            } else if let Some(start) = self.contiguous(run, linear, part).filter(|_| !on_grid) {
                 if (part * width) as i64 * run.size % 64 == 0 {
                     self.prefetch_after(run, address(start, 0));
                 }
@@ -251,7 +257,7 @@ impl Emitter<'_> {
         let (mut direct, mut irregular) = (Vec::new(), Vec::new());
         let on_grid = self.keeps_to_grid(run, linear);
         for part in (0..parts).filter(|&part| self.live_lanes(part).next().is_some()) {
-            match self.strided(linear, part, run.size) {
+            match self.contiguous(run, linear, part) {
                 _ if on_grid => irregular.push(part),
                 _ if self.mask.is_known() && self.live_lanes(part).count() == 1 => {
                     self.live_lanes(part).for_each(store_lane)
