@@ -88,7 +88,8 @@ impl Parser<'_> {
         let field = match letter {
             b'n' => return Some(()),
             b'c' => Field::text([value as u8]),
-            b's' if value == 0 => Field::text("(null)"),
+            // AMD's runtime prints nothing, where the C library would print "(null)".
+            b's' if value == 0 => Field::text(""),
             b's' => Field::text(read_string(value, style.precision.unwrap_or(usize::MAX))),
             b'p' if value == 0 => Field::text("(nil)"),
             b'p' => {
@@ -157,7 +158,7 @@ mod tests {
 
     #[test]
     fn null_pointers_are_named() {
-        assert_eq!(format("%s %p %p", &[0, 0, 255]), "(null) (nil) 0xff");
+        assert_eq!(format("%s %p %p", &[0, 0, 255]), " (nil) 0xff");
     }
 
     #[test]

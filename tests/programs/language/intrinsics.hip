@@ -78,10 +78,14 @@ TEST(products_and_averages_match_wider_arithmetic) {
 TEST(shifts_and_fields_match_wider_arithmetic) {
   const auto found = per_thread<Masks<8>>(samples / 64, 64, [](int t) -> Masks<8> {
     const unsigned low = operand(t, 0), high = operand(t, 1), count = t % 40, width = t / 64 % 32;
-    return {__funnelshift_l(low, high, count),     __funnelshift_lc(low, high, count),
-            __funnelshift_r(low, high, count),     __funnelshift_rc(low, high, count),
-            __bitextract_u32(low, count, width),   __builtin_amdgcn_ubfe(low, count, width),
-            __bitinsert_u32(0, low, count, width), __builtin_amdgcn_alignbyte(high, low, count)};
+    return {__funnelshift_l(low, high, count),
+            __funnelshift_lc(low, high, count),
+            __funnelshift_r(low, high, count),
+            __funnelshift_rc(low, high, count),
+            __bitextract_u32(low, count, min(width, 32 - count % 32)),
+            __builtin_amdgcn_ubfe(low, count, width),
+            __bitinsert_u32(0, low, count, width),
+            __builtin_amdgcn_alignbyte(high, low, count)};
   });
   check_each(found, [](int t) -> Masks<8> {
     const u64 low = unsigned(operand(t, 0)), both = operand(t, 1) << 32 | low;

@@ -8,6 +8,7 @@
 #include "threads.h"
 
 static_assert(std::is_trivial_v<__half> && std::is_trivial_v<__hip_bfloat162>);
+static_assert(std::is_assignable_v<__half, volatile __half_raw&>);
 static_assert(sizeof(__half) == 2 && alignof(__half2) == 4 && alignof(__hip_bfloat162) == 4);
 static_assert(sizeof(__hip_fp8_e4m3) == 1 && sizeof(__hip_fp8x4_e5m2_fnuz) == 4);
 

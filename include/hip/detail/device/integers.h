@@ -41,7 +41,8 @@ __ROSEHIP_DEVICE int __fns(unsigned mask, unsigned base, int offset) {
 
 #define __ROSEHIP_BIT_FIELDS(bits, T)                                                        \
   __ROSEHIP_DEVICE T __bitextract_u##bits(T from, unsigned offset, unsigned width) {         \
-    return from >> offset % bits & ((static_cast<T>(1) << width % bits) - 1);                \
+    const T on_top = from << -(offset + width) % bits;                                       \
+    return width % bits == 0 ? 0 : on_top >> -width % bits;                                  \
   }                                                                                          \
   __ROSEHIP_DEVICE T __bitinsert_u##bits(T into, T field, unsigned offset, unsigned width) { \
     const T mask = ((static_cast<T>(1) << width % bits) - 1) << offset % bits;               \

@@ -52,6 +52,13 @@ struct __attribute__((may_alias)) __HALF {
     __x = raw.x;
     return *this;
   }
+  template <class Raw, __rosehip::enable_if<__is_same(Raw, volatile __HALF_RAW) ||
+                                            __is_same(Raw, volatile __HALF_RAW&) ||
+                                            __is_same(Raw, const volatile __HALF_RAW&)> = 0>
+  __ROSEHIP_ANYWHERE volatile __HALF& operator=(Raw&& raw) volatile {
+    __x = raw.x;
+    return *this;
+  }
 
 #if __HALF_CONVERTS
   template <class T, __rosehip::enable_if<__rosehip::is_plain_number<T>::value> = 0>
