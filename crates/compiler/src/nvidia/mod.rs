@@ -19,7 +19,7 @@ use std::sync::Once;
 
 use rosehip_object::{Contents, Kernel, NvidiaTarget};
 
-use crate::llvm::{self, Machine, Output};
+use crate::llvm::{self, LlvmError, Machine, Module, Output};
 use crate::{CompileError, portable};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/nvidia.bc"));
@@ -48,7 +48,7 @@ pub fn compile(
     links::run(&module, &contents.variables);
     lock_step::describe_placeholders(&module);
     module.verify()?;
-    module.run_passes("default<O3>", &machine)?;
+    optimise(&module, &machine)?;
     copies::run(&module);
     shuffles::run(&module);
     fences::run(&module);
@@ -56,6 +56,15 @@ pub fn compile(
     atomics::run(&module);
     module.verify()?;
     Ok(machine.emit(&module, Output::LLVMAssemblyFile)?)
+}
+
+fn optimise(module: &Module, machine: &Machine) -> Result<(), LlvmError> {
+    // A switch must not become a table, which in PTX cannot hold constant or shared addresses.
+    const NO_TABLES: &str = "no-jump-tables";
+    module.definitions().iter().for_each(|it| it.set_text_attribute(NO_TABLES, "true"));
+    module.run_passes("default<O3>", machine)?;
+    module.definitions().iter().for_each(|it| it.remove_text_attribute(NO_TABLES));
+    Ok(())
 }
 
 pub fn machine(architecture: &str) -> Result<Machine, CompileError> {
