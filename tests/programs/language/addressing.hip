@@ -149,3 +149,31 @@ TEST_NEEDS(a_broadcast_is_read_before_it_is_overwritten, cpu) {
   };
   check_each(per_thread<Ints<1>>(1, 1024, reuse), [](int i) { return Ints<1>{7 * (1023 - i)}; });
 }
+
+constexpr int kLiveValues = 200;
+
+// The barrier keeps every value live at once, which takes a stack frame of many pages.
+__global__ void reverse_columns(long* out, const long* in, int first) {
+  __shared__ long last_row[32];
+  long column[kLiveValues];
+  const int x = blockIdx.x * 32 + threadIdx.x;
+  if (x < first) return;
+#pragma unroll
+  for (int row = 0; row < kLiveValues; ++row) column[row] = in[32 * row + x];
+  last_row[threadIdx.x] = column[0];
+  __syncthreads();
+  column[0] = last_row[31 - threadIdx.x];
+#pragma unroll
+  for (int row = 0; row < kLiveValues; ++row) out[32 * row + x] = column[kLiveValues - 1 - row];
+}
+
+TEST(hundreds_of_live_values_survive_a_barrier) {
+  const Shared<long> data(32 * kLiveValues);
+  std::iota(data.get(), data.get() + 32 * kLiveValues, 0);
+  reverse_columns<<<1, 32>>>(data.get(), data.get(), 0);
+  CHECK_HIP(hipDeviceSynchronize());
+  for (int i = 0; i < 32 * kLiveValues; ++i) {
+    const int row = kLiveValues - 1 - i / 32;
+    CHECK_EQ(data[i], row == 0 ? 31 - i % 32 : 32 * row + i % 32);
+  }
+}

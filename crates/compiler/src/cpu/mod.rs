@@ -27,6 +27,8 @@ const LLVM_OPTIONS: &[&str] = &[
     "-unroll-max-upperbound=0",
     // Enough to forward every store of a block that runs as one gang.
     "-earlycse-mssa-optimization-cap=5000",
+    // A prologue that is moved past other code may probe the stack with a register that is live.
+    "-enable-shrink-wrap=false",
     // These two take a fifth of the time, and gain nothing on a processor that reorders.
     "-post-RA-scheduler=false",
     "-experimental-debug-variable-locations=false",
