@@ -150,13 +150,14 @@ __global__ void mirror_across_grids(int* cells, int* results) {
   results[all.thread_rank()] = cells[all.size() - 1 - all.thread_rank()];
 }
 
-TEST_NEEDS(the_multi_grid_barrier_spans_devices, two_devices) {
+TEST_NEEDS(the_multi_grid_barrier_spans_unlike_grids, two_devices) {
   const Shared<int> cells(160), results(160);
   int *cells_address = cells.get(), *results_address = results.get();
   void* arguments[] = {&cells_address, &results_address};
   hipLaunchParams launches[2];
   for (int device : {1, 0}) {
-    launches[device] = {reinterpret_cast<void*>(mirror_across_grids), 2, 40, arguments, 0, nullptr};
+    launches[device] = {
+        reinterpret_cast<void*>(mirror_across_grids), 2, device ? 50 : 30, arguments, 0, nullptr};
     CHECK_HIP(hipSetDevice(device));
     CHECK_HIP(hipStreamCreate(&launches[device].stream));
   }
@@ -165,5 +166,5 @@ TEST_NEEDS(the_multi_grid_barrier_spans_devices, two_devices) {
     CHECK_HIP(hipStreamSynchronize(launch.stream));
     CHECK_HIP(hipStreamDestroy(launch.stream));
   }
-  for (int t = 0; t < 160; ++t) CHECK_EQ(results[t], t < 80 ? 21 : 20);
+  for (int t = 0; t < 160; ++t) CHECK_EQ(results[t], t < 100 ? 21 : 20);
 }

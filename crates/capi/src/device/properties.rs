@@ -67,6 +67,9 @@ fn common_properties() -> hipDeviceProp_tR0600 {
         cooperativeLaunch: 1,
         cooperativeMultiDeviceLaunch: 1,
         cooperativeMultiDeviceUnmatchedFunc: 1,
+        cooperativeMultiDeviceUnmatchedGridDim: 1,
+        cooperativeMultiDeviceUnmatchedBlockDim: 1,
+        cooperativeMultiDeviceUnmatchedSharedMem: 1,
         hostRegisterSupported: 1,
         memoryPoolsSupported: 1,
         memoryPoolSupportedHandleTypes:

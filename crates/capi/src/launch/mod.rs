@@ -23,7 +23,7 @@ impl Status for LaunchError {
             Self::Empty(_) | Self::BlockTooLarge(_) | Self::GridTooLarge(_) => {
                 hipErrorInvalidConfiguration
             }
-            Self::SharedTooLarge { .. } | Self::UnmatchedGrids => hipErrorInvalidValue,
+            Self::SharedTooLarge { .. } => hipErrorInvalidValue,
             Self::BeyondBounds { .. } => hipErrorLaunchFailure,
             Self::NotResident { .. } => hipErrorCooperativeLaunchTooLarge,
             Self::NullStream => hipErrorInvalidHandle,

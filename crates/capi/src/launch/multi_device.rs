@@ -49,13 +49,10 @@ fn by_host_function(list: In<hipLaunchParams>, count: c_int) -> HipResult<Vec<En
     list.slice(count as usize)?.iter().map(convert).collect()
 }
 
-/// Launches one kernel on several devices, as one multi-grid group.
+/// Launches a kernel on each of several devices, as one multi-grid group.
 #[hip_api(hipLaunchCooperativeKernelMultiDevice)]
 fn launch_cooperative(list: In<hipLaunchParams>, count: c_int, flags: c_uint) -> HipResult {
-    let entries = by_host_function(list, count)?;
-    let alike = entries.iter().all(|entry| Arc::ptr_eq(&entry.function, &entries[0].function));
-    require(alike, hipErrorInvalidValue, "the devices are given different kernels")?;
-    launch_all(entries, flags, true)
+    launch_all(by_host_function(list, count)?, flags, true)
 }
 
 /// Launches a kernel on each of several devices.

@@ -29,8 +29,6 @@ pub enum LaunchError {
     NullStream,
     #[error("a launch on several devices uses device {0} twice")]
     RepeatedDevice(usize),
-    #[error("the grids of a launch on several devices differ in shape")]
-    UnmatchedGrids,
 }
 
 impl Function {
@@ -141,23 +139,25 @@ pub fn launch_on_devices(mut grids: Vec<GridLaunch>, joins: Joins) -> Result<()>
     streams.iter().try_for_each(|stream| stream.block_if_launches_do())
 }
 
+/// As on AMD hardware, the grids may differ in kernel and in shape.
 fn form_group(grids: &mut [GridLaunch]) -> Result<()> {
-    let (shape, context) = (grids[0].launch.shape, grids[0].stream.context());
-    if grids.iter().any(|grid| grid.launch.shape != shape) {
-        return Err(LaunchError::UnmatchedGrids.into());
-    }
+    let context = grids[0].stream.context();
     let zeroes = [0; size_of::<[u32; 2]>()];
     let barrier = Allocation::new(context, MemoryKind::Pinned, zeroes.len())?;
     context.device().write(barrier.address(), &zeroes)?;
-    let (grid_count, threads) = (grids.len() as u32, shape.blocks() * shape.block_threads());
+    let threads =
+        |grid: &GridLaunch| grid.launch.shape.blocks() * grid.launch.shape.block_threads();
+    let (grid_count, threads_in_all_grids) = (grids.len() as u32, grids.iter().map(threads).sum());
+    let mut threads_in_earlier_grids = 0;
     for (grid, grid_rank) in grids.iter_mut().zip(0..) {
         grid.launch.cooperative = Some(Box::new(Cooperative {
             multi_grid_barrier: Some((barrier.address(), barrier.clone())),
             grid_rank,
             grid_count,
-            threads_in_earlier_grids: threads * u64::from(grid_rank),
-            threads_in_all_grids: threads * u64::from(grid_count),
+            threads_in_earlier_grids,
+            threads_in_all_grids,
         }));
+        threads_in_earlier_grids += threads(grid);
     }
     Ok(())
 }
