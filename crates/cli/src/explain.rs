@@ -14,7 +14,8 @@ const MAX_BLOCK_THREADS: u32 = 1024;
 
 /// Reads `X`, `X,Y` or `X,Y,Z`.
 pub fn parse_block(text: &str) -> Result<[u32; 3]> {
-    let given: Vec<u32> = text.split(',').map(|extent| extent.trim().parse()).collect::<Result<_, _>>()?;
+    let given: Vec<u32> =
+        text.split(',').map(|extent| extent.trim().parse()).collect::<Result<_, _>>()?;
     let threads = given.iter().fold(1_u32, |threads, &extent| threads.saturating_mul(extent));
     ensure!(
         given.len() <= 3 && (1..=MAX_BLOCK_THREADS).contains(&threads),

@@ -145,9 +145,12 @@ impl Options {
     }
 
     fn add_file(&mut self, path: PathBuf) {
-        let by_extension = match path.extension().and_then(OsStr::to_str) {
+        // Case matters only in extensions of one letter: .c and .C, .s and .S.
+        let fold = |text: &str| if text.len() > 1 { text.to_lowercase() } else { text.into() };
+        let extension = path.extension().and_then(OsStr::to_str).map(fold);
+        let by_extension = match extension.as_deref() {
             Some("hip" | "cu") => Some("hip"),
-            Some("cc" | "cpp" | "cxx" | "c++" | "C" | "CC" | "CPP") => {
+            Some("cc" | "cpp" | "cxx" | "c++" | "C") => {
                 Some(if self.cxx_is_hip { "hip" } else { "c++" })
             }
             Some("c") => Some("c"),
@@ -269,7 +272,7 @@ mod tests {
 
     #[test]
     fn the_language_comes_from_x_or_else_the_extension() {
-        let line = "a.cpp b.c c.cu -x c++ d.hip e.o -xnone f.hip";
+        let line = "a.CPP b.c c.CU -x c++ d.hip e.o -xnone f.hip";
         assert_eq!(languages(line, Defaults::Hipcc), ["hip", "c", "hip", "c++", "hip"]);
         assert_eq!(languages(line, Defaults::Clang), ["c++", "c", "hip", "c++", "hip"]);
     }
