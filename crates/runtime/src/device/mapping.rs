@@ -82,9 +82,9 @@ pub enum Access {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
-    Host,
-    /// By ordinal.
+    /// By ordinal. Lists of locations have the devices first.
     Device(usize),
+    Host,
 }
 
 /// A hint about how managed memory will be used.
