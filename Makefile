@@ -15,7 +15,10 @@ COMPILER := $(STAGE)/libexec/rosehip/rosehip-compiler
 BUILT := $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 # Looked up when a recipe runs, since an earlier one may have installed it.
 LLVM = $(shell scripts/dependencies prefix)
-CARGO = $(if $(shell command -v llvm-config-22),,LLVM_SYS_221_PREFIX='$(LLVM)') cargo
+# An LLVM that is not the system's, such as conda's, comes with the tools that the tests use.
+OTHER_LLVM = LLVM_SYS_221_PREFIX='$(LLVM)' LIBCLANG_PATH='$(LLVM)/lib' \
+  PATH="$$PATH":'$(LLVM)/bin:$(LLVM)/libexec/llvm'
+CARGO = $(if $(shell command -v llvm-config-22),,$(OTHER_LLVM)) cargo
 
 .PHONY: all install dist demo test lint clean needs-build needs-check
 .DELETE_ON_ERROR:
