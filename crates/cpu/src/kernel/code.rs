@@ -19,7 +19,8 @@ use super::{BLOCKS_PER_MULTIPROCESSOR, SHARED_BYTES, THREADS_PER_MULTIPROCESSOR,
 /// loads our own dependencies where a kernel would not see them.
 static SUPPORT: LazyLock<Result<Vec<unix::Library>, libloading::Error>> = LazyLock::new(|| {
     // SAFETY: these are the system's own libraries, which this one already depends on.
-    let open = |name| unsafe { unix::Library::open(Some(name), unix::RTLD_LAZY | unix::RTLD_GLOBAL) };
+    let open =
+        |name| unsafe { unix::Library::open(Some(name), unix::RTLD_LAZY | unix::RTLD_GLOBAL) };
     ["libm.so.6", "libgcc_s.so.1"].into_iter().map(open).collect()
 });
 
