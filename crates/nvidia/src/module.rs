@@ -31,9 +31,8 @@ impl Module {
         let count = 2 + u32::from(registers.is_some());
         let (image, names, values) = (ptx.as_ptr().cast(), names.as_mut_ptr(), values.as_mut_ptr());
         // SAFETY: the text is terminated, and each option has its value.
-        match gpu
-            .run(|| unsafe { output(|out| cuModuleLoadDataEx(out, image, count, names, values)) })
-        {
+        let load = || unsafe { output(|out| cuModuleLoadDataEx(out, image, count, names, values)) };
+        match gpu.run(load) {
             Ok(raw) => Ok(Self { gpu, handle: Handle(raw) }),
             Err(DeviceError::System(reason)) => {
                 let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
