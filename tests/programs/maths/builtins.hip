@@ -72,7 +72,7 @@ DEVICE_TEST(half_precision_functions_work, nothing) {
   NEAR(__builtin_sinf16(two), 0.909297, 5e-4);
   HOLDS(__ocml_log2_2f16(pair).y == 2 && __ocml_rsqrt_2f16(pair).y == 0.5f);
   HOLDS(__ocml_pown_2f16(pair, __2i16{3, -1}).x == 8 && __ocml_fma_2f16(pair, pair, pair).y == 20);
-  HOLDS(__ockl_fdot2(pair, pair, 1, false) == 21 && __ockl_fdot2(pair, pair, 1, true) == 1);
+  HOLDS(__ockl_fdot2(pair, pair, 1, false) == 21 && __ockl_fdot2(pair, pair, 1, true) == 21);
   HOLDS(__ocml_cvtrtn_f16_f32(given(-2049.0f)) == -2050 &&
         __ocml_cvtrtp_f16_f32(given(-2049.0f)) == -2048);
   HOLDS(__ocml_cvtrtz_f16_f32(given(1e9f)) == 65504 && __ocml_cvtrtp_f16_f32(given(1e-20f)) > 0);

@@ -74,9 +74,9 @@ REPLACE("llvm.amdgcn.rcp.f16", Half, amdgcn_rcp_f16, Half x) { return 1 / float(
 REPLACE("llvm.amdgcn.rsq.f16", Half, amdgcn_rsq_f16, Half x) { return __ocml_rsqrt_f16(x); }
 REPLACE("llvm.amdgcn.sqrt.f16", Half, amdgcn_sqrt_f16, Half x) { return __ocml_sqrt_f16(x); }
 
-EXPORT float __ockl_fdot2(Half2 a, Half2 b, float c, bool saturate) {
-  float sum = mad(float(a.x), float(b.x), mad(float(a.y), float(b.y), c));
-  return saturate ? __builtin_fminf(__builtin_fmaxf(sum, 0), 1) : sum;
+// AMD's own tests expect the last argument, which asks for saturation, to have no effect.
+EXPORT float __ockl_fdot2(Half2 a, Half2 b, float c, bool) {
+  return mad(float(a.x), float(b.x), mad(float(a.y), float(b.y), c));
 }
 REPLACE("llvm.amdgcn.fdot2", float, amdgcn_fdot2, Half2 a, Half2 b, float c, bool saturate) {
   return __ockl_fdot2(a, b, c, saturate);
