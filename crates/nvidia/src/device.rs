@@ -65,6 +65,7 @@ pub fn allocate(gpu: &Gpu, kind: MemoryKind, size: usize) -> DeviceResult<Addres
     match address {
         // The driver's answer to a size that is beyond all reason.
         Err(DeviceError::InvalidValue(_)) => Err(DeviceError::OutOfMemory),
+        Err(DeviceError::OutOfMemory) if gpu.release_now() => allocate(gpu, kind, size),
         address => Ok(address? as Address),
     }
 }
@@ -80,14 +81,12 @@ impl Device for NvidiaDevice {
 
     fn free(&self, kind: MemoryKind, address: Address, _size: usize) {
         // SAFETY: the address came from `allocate`, and nothing uses it any longer.
-        let free = || unsafe {
+        self.gpu.release(move || unsafe {
             match kind {
                 MemoryKind::Pinned => cuMemFreeHost(address as *mut c_void),
                 MemoryKind::Device | MemoryKind::Managed => cuMemFree_v2(address as u64),
             }
-        };
-        // This fails only after a fault or at exit, when the driver has taken the memory back.
-        self.gpu.call(free).ok();
+        });
     }
 
     fn register_host(&self, address: Address, size: usize) -> DeviceResult<Address> {
@@ -106,6 +105,7 @@ impl Device for NvidiaDevice {
     }
 
     fn memory_info(&self) -> DeviceResult<MemoryInfo> {
+        self.gpu.release_if_idle();
         let mut info = MemoryInfo { free: 0, total: 0 };
         // SAFETY: the call writes its two outputs.
         self.gpu.call(|| unsafe { cuMemGetInfo_v2(&mut info.free, &mut info.total) })?;
@@ -185,7 +185,9 @@ impl Device for NvidiaDevice {
             return Ok(());
         }
         // SAFETY: takes no pointer.
-        self.gpu.call(|| unsafe { cuCtxSynchronize() })
+        self.gpu.call(|| unsafe { cuCtxSynchronize() })?;
+        self.gpu.release_if_idle();
+        Ok(())
     }
 
     fn limit(&self, limit: Limit) -> DeviceResult<usize> {

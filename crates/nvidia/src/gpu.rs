@@ -11,6 +11,7 @@ use crate::builtin::Builtins;
 use crate::driver::*;
 use crate::mailbox::Mailbox;
 use crate::queue::Stream;
+use crate::release::Releases;
 
 pub struct Gpu {
     pub device: CUdevice,
@@ -21,6 +22,7 @@ pub struct Gpu {
     builtins: Lazy<Builtins>,
     mailbox: Lazy<Mailbox>,
     fault: OnceLock<Fault>,
+    pub releases: Releases,
     /// Device memory that [`crate::builtin::Scratch`] has given back.
     pub spare_scratch: Mutex<Vec<Address>>,
 }
@@ -36,6 +38,7 @@ impl Gpu {
             builtins: Lazy::default(),
             mailbox: Lazy::default(),
             fault: OnceLock::new(),
+            releases: Releases::default(),
             spare_scratch: Mutex::default(),
         }))
     }

@@ -15,6 +15,7 @@ mod mapping;
 mod marker;
 mod module;
 mod queue;
+mod release;
 mod retire;
 mod template;
 mod transfer;

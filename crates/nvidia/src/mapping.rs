@@ -9,7 +9,7 @@ use std::ptr::null_mut;
 use parking_lot::Mutex;
 use rosehip_runtime::Address;
 use rosehip_runtime::device::{
-    Access, AddressRange, DeviceResult, Imported, IpcHandle, Mapper, Physical, own,
+    Access, AddressRange, DeviceError, DeviceResult, Imported, IpcHandle, Mapper, Physical, own,
 };
 
 use crate::device::gpus;
@@ -129,8 +129,10 @@ impl Pages {
     fn new(gpu: &'static Gpu, size: usize, shareable: bool) -> DeviceResult<Self> {
         let properties = allocation_properties(gpu, shareable);
         // SAFETY: the call writes its one output.
-        let handle = gpu.run(|| unsafe { output(|out| cuMemCreate(out, size, &properties, 0)) })?;
-        Ok(Self { gpu, handle, size: Some(size) })
+        match gpu.run(|| unsafe { output(|out| cuMemCreate(out, size, &properties, 0)) }) {
+            Err(DeviceError::OutOfMemory) if gpu.release_now() => Self::new(gpu, size, shareable),
+            handle => Ok(Self { gpu, handle: handle?, size: Some(size) }),
+        }
     }
 }
 

@@ -67,11 +67,13 @@ impl Module {
 
 impl Drop for Module {
     fn drop(&mut self) {
+        let module = self.handle.0 as usize;
         // SAFETY: once the GPU is idle, nothing runs this code.
-        let unload = || unsafe {
-            check(cuCtxSynchronize())?;
-            check(cuModuleUnload(self.handle.0))
-        };
-        self.gpu.run(unload).ok();
+        self.gpu.release(move || unsafe {
+            match cuCtxSynchronize() {
+                CUresult::CUDA_SUCCESS => cuModuleUnload(module as CUmodule),
+                failure => failure,
+            }
+        });
     }
 }

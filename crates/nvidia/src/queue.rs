@@ -36,6 +36,7 @@ impl Stream {
             let flags = CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
             output(|out| cuStreamCreateWithPriority(out, flags, priority))
         })?;
+        gpu.releases.watch(raw);
         Ok(Self { gpu, handle: Handle(raw), scratch: Lazy::default() })
     }
 
@@ -69,6 +70,7 @@ impl Drop for Stream {
         if let Some(scratch) = self.scratch.take() {
             retire::after(self, scratch).ok();
         }
+        self.gpu.releases.forget(self.raw());
         // SAFETY: the driver lets queued work finish, without waiting for it.
         self.gpu.call(|| unsafe { cuStreamDestroy_v2(self.raw()) }).ok();
     }

@@ -1,5 +1,5 @@
 // What AMD's hardware allows and CUDA by default does not, and what happens past the real limits.
-#include "../test.h"
+#include "../runtime/gate.h"
 
 constexpr int static_words = 15 << 10, dynamic_words = 1 << 10;
 
@@ -88,5 +88,18 @@ TEST(any_axis_of_a_block_or_grid_may_be_the_long_one) {
     CHECK_HIP(hipDeviceSynchronize());
     for (unsigned number = 0; number < count; ++number) CHECK_EQ(numbers[number], number);
     CHECK_HIP(hipHostFree(numbers));
+  }
+}
+
+TEST(a_stream_ordered_free_does_not_wait_for_other_streams) {
+  Stream held(hipStreamNonBlocking), running(hipStreamNonBlocking);
+  Gate gate(held);
+  for (int round = 0; round < 3; ++round) {
+    void* block;
+    CHECK_HIP(hipMallocAsync(&block, 4 << 20, running));
+    CHECK_HIP(hipFreeAsync(block, running));
+    CHECK_HIP(hipStreamSynchronize(running));
+    usleep(5000);
+    CHECK_STATUS(hipStreamQuery(held), hipErrorNotReady);
   }
 }
