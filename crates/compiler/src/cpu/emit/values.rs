@@ -66,8 +66,13 @@ pub fn lower_leaves(ty: Type) -> Vec<Type> {
 impl Emitter<'_> {
     pub fn get(&self, value: Value) -> Vec<Held> {
         if value.ty().has_members() && value.is_constant() {
+            // The whole is uniform, so a member cannot keep its number in a shape's offsets.
+            let leaves = |member: Value| match member.as_int() {
+                Some(_) => vec![Held::uniform(self.lower_constant(member))],
+                None => self.get(member),
+            };
             return (0..value.ty().member_count())
-                .flat_map(|index| self.get(value.member(index)))
+                .flat_map(|at| leaves(value.member(at)))
                 .collect();
         }
         let shape = self.shapes.shape(value);
