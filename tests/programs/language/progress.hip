@@ -168,3 +168,30 @@ TEST_NEEDS(the_multi_grid_barrier_spans_unlike_grids, two_devices) {
   }
   for (int t = 0; t < 160; ++t) CHECK_EQ(results[t], t < 100 ? 21 : 20);
 }
+
+// Launched cooperatively, so that all the blocks are resident.
+__global__ void sweep_until_all_are_set(volatile int* flags, int* sums) {
+  if (threadIdx.x == 0) flags[blockIdx.x] = blockIdx.x + 1;
+  int sum;
+  bool again;
+  do {
+    sum = 0;
+    again = false;
+    for (unsigned block = 0; block < gridDim.x; ++block) {
+      const int flag = flags[block];
+      again |= flag == 0;
+      sum += flag;
+    }
+  } while (__any(again));
+  sums[blockIdx.x] = sum;
+}
+
+TEST(a_loop_that_sweeps_flags_in_an_inner_loop_lets_other_blocks_run) {
+  const int blocks = 8;
+  const Shared<int> flags(blocks), sums(blocks);
+  int *flag_address = flags.get(), *sum_address = sums.get();
+  void* arguments[] = {&flag_address, &sum_address};
+  CHECK_HIP(hipLaunchCooperativeKernel(sweep_until_all_are_set, blocks, 64, arguments, 0, nullptr));
+  CHECK_HIP(hipDeviceSynchronize());
+  for (int block = 0; block < blocks; ++block) CHECK_EQ(sums[block], 36);
+}

@@ -1,7 +1,7 @@
 //! Finds loops that may be waiting for another thread, and makes them pause.
 //!
 //! A worker runs one warp at a time, so a warp that spins would starve the warp it waits for. A loop
-//! may be waiting if it keeps reading a clock or one shared location and is not simply counted.
+//! may be waiting if it keeps reading a clock or what other threads write, and is not simply counted.
 //! Compare-and-swap retries, work queues and probes of a table all make progress, and are left.
 //!
 //! Requires: normalised loops.
@@ -19,14 +19,23 @@ pub fn run(function: Function) -> Vec<Value> {
     let flow = Flow::of(function);
     let mut pauses = Vec::new();
     let mut places = Vec::new();
-    for &around in &flow.loops {
+    let mut waiting: Vec<Loop> = Vec::new();
+    for &around in flow.loops.iter().rev() {
         let body = Body { flow: &flow, around };
-        let polls: Vec<Value> =
-            body.own_instructions().filter(|&it| body.is_poll(it) && body.may_heed(it)).collect();
+        // An inner loop that walks an array makes progress, but walking it again and again is a wait.
+        let is_walk = |&load: &Value| {
+            load.is(Opcode::LLVMLoad)
+                && reads_others_writes(load)
+                && load.operand(0).ty().address_space() != Some(address_space::SHARED)
+                && !waiting.iter().any(|inner| inner.contains(flow.block_of(load)))
+        };
+        let reads = body.own_instructions().chain(body.instructions().filter(is_walk));
+        let polls: Vec<Value> = reads.filter(|&it| body.is_poll(it) && body.may_heed(it)).collect();
         if !polls.is_empty() && !body.is_counted() {
             let is_in_step = body.has(Builtin::is_collective);
             let may_wait_for_own_warp =
                 !is_in_step && polls.into_iter().any(may_watch_own_warp) && body.holds_up_a_write();
+            waiting.push(around);
             places.push((around.latch, may_wait_for_own_warp));
         }
     }
@@ -221,6 +230,8 @@ impl Body<'_> {
             }
             _ => false,
         };
-        may_see_no_change && !self.advances(address)
+        // A sweep over many flags moves on too, and may come round again.
+        let is_sweep = instruction.is(Opcode::LLVMLoad) && reads_others_writes(instruction);
+        may_see_no_change && (is_sweep || !self.advances(address))
     }
 }
