@@ -50,7 +50,7 @@ demo: all
 	$(STAGE)/bin/rosehip run examples/reaction_diffusion.hip -- target/demo.png
 
 test: needs-check test-programs
-	$(CARGO) test --profile $(PROFILE) --workspace --no-fail-fast -- $(FILTER)
+	MAKEFLAGS= $(CARGO) test --profile $(PROFILE) --workspace --no-fail-fast -- $(FILTER)
 
 lint: needs-check
 	cargo fmt --all --check
