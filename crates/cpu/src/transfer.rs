@@ -1,5 +1,6 @@
 //! Copies and fills, in pieces that several threads can share.
 
+use std::arch::x86_64::{__m128i, _mm_set1_epi32, _mm_sfence, _mm_stream_si128};
 use std::ops::Range;
 use std::{ptr, slice};
 
@@ -7,6 +8,10 @@ use rosehip_runtime::operation::{Copy3D, Extent, Fill, Region};
 
 /// The unit of sharing. It is a multiple of every fill's element size.
 const PIECE_BYTES: usize = 32 << 10;
+
+/// A transfer this large bypasses the caches, which it would only flush. The C library would do so
+/// too, but it sees one piece at a time.
+const STREAMING_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy)]
 enum Source {
@@ -80,7 +85,17 @@ impl Transfer {
             let destination = locate(self.destination);
             // SAFETY: these bytes are part of one row of each region.
             unsafe {
+                let is_streamed = self.bytes() >= STREAMING_BYTES
+                    && self.piece_bytes == PIECE_BYTES
+                    && (destination.addr() | bytes).is_multiple_of(64);
                 match self.source {
+                    Source::Memory(source) if is_streamed => {
+                        let source = locate(source).cast::<__m128i>();
+                        stream(destination, bytes, |index| source.add(index).read_unaligned());
+                    }
+                    Source::Pattern(it) if is_streamed => {
+                        stream(destination, bytes, |_| _mm_set1_epi32(it as i32))
+                    }
                     Source::Memory(source) => ptr::copy(locate(source), destination, bytes),
                     Source::Pattern(it) => fill(slice::from_raw_parts_mut(destination, bytes), it),
                 }
@@ -93,6 +108,18 @@ impl Transfer {
 fn span(side: Region, extent: Extent) -> Range<usize> {
     let last_row = (extent.depth - 1) * side.slice_pitch + (extent.height - 1) * side.pitch;
     side.address..side.address + last_row + extent.width
+}
+
+/// # Safety
+/// `destination` must be aligned to 16 bytes, and `bytes` there must be writable.
+unsafe fn stream(destination: *mut u8, bytes: usize, vector: impl Fn(usize) -> __m128i) {
+    // SAFETY: every store is within `bytes`, and the fence comes before any other access to them.
+    unsafe {
+        for index in 0..bytes / size_of::<__m128i>() {
+            _mm_stream_si128(destination.cast::<__m128i>().add(index), vector(index));
+        }
+        _mm_sfence();
+    }
 }
 
 fn fill(bytes: &mut [u8], pattern: u32) {

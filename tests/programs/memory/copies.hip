@@ -343,3 +343,19 @@ TEST_NEEDS(a_blocking_peer_copy_is_ordered_with_both_devices, two_devices) {
   }
   CHECK(here.read() == Bytes(64, 9));
 }
+
+TEST(transfers_larger_than_the_caches_reach_every_byte) {
+  const size_t words = (9 << 20) + 5;
+  unsigned *source, *destination;
+  CHECK_HIP(hipMalloc(&source, (words + 1) * sizeof(unsigned)));
+  CHECK_HIP(hipMalloc(&destination, words * sizeof(unsigned)));
+  CHECK_HIP(hipMemsetD32(source, 0x01020304, words + 1));
+  CHECK_HIP(hipMemsetD32(source + words / 2, 7, 1));
+  CHECK_HIP(hipMemcpy(destination, source + 1, words * sizeof(unsigned), hipMemcpyDeviceToDevice));
+  std::vector<unsigned> found(words), expected(words, 0x01020304);
+  expected[words / 2 - 1] = 7;
+  CHECK_HIP(hipMemcpy(found.data(), destination, words * sizeof(unsigned), hipMemcpyDeviceToHost));
+  CHECK(found == expected);
+  CHECK_HIP(hipFree(source));
+  CHECK_HIP(hipFree(destination));
+}
