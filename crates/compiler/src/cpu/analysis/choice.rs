@@ -29,7 +29,9 @@ const LONG_CODE: usize = 800;
 pub enum Coupling {
     /// They share nothing but global memory.
     None,
-    /// They meet at barriers or in shared memory, where programs count on lock step unannounced.
+    /// They meet at barriers.
+    Barriers,
+    /// They use shared memory, where programs count on lock step unannounced.
     Block,
     /// They use warp functions or volatile memory.
     Warp,
@@ -92,41 +94,44 @@ impl Chooser<'_> {
     /// `may_span_blocks` says that it would help to run several blocks in one gang.
     pub fn best(&self, may_span_blocks: bool) -> Gang {
         let trial = self.shapes(self.gang(self.warp_parts()));
-        let affordable = (CODE_BUDGET / vector_instructions(&trial).max(1)).clamp(1, MOST_PARTS);
-        if self.block_parts() <= affordable.max(USUAL_PARTS)
-            && !barrier_blocks(self.flow).is_empty()
-        {
-            return self.gang(self.block_parts());
-        }
-        let parts = 1 << self.parts_for_registers(&trial).min(affordable).ilog2();
-        // The device may hand out slow blocks one at a time, which would leave such a gang empty.
-        let has_loops = !self.flow.loops.is_empty();
-        let across = self
-            .target
-            .block
-            .filter(|_| may_span_blocks && self.coupling == Coupling::None && !has_loops);
-        let across = across.and_then(|block| {
-            Gang::across(self.full_width(), parts * self.full_width(), self.warp_size, block)
-        });
+        let mut proposals = self.vector_proposals(&trial, may_span_blocks);
         let single = Gang::new(1, 1, self.warp_size, self.target.block, false);
-        // A proposal must beat the first by its margin, which stands for what the estimate misses.
-        let proposals = [
-            (Some(self.nearest_regular(parts)), 1.0),
-            (across, 0.99),
-            (Some(self.nearest_regular(1 << affordable.ilog2())), 1.5),
-            ((self.coupling == Coupling::None).then_some(single), 2.0),
-        ];
-        let mut gangs: Vec<(Gang, f64)> =
-            proposals.into_iter().filter_map(|(gang, margin)| Some((gang?, margin))).collect();
-        gangs.dedup_by_key(|(gang, _)| *gang);
-        for (gang, cost) in &mut gangs {
-            *cost *= cycles_per_thread(&self.shapes(*gang), *gang, &trial, self.map.layout);
+        proposals.extend((self.coupling <= Coupling::Barriers).then_some((single, 2.0)));
+        proposals.dedup_by_key(|(gang, _)| *gang);
+        if proposals.len() > 1 {
+            for (gang, cost) in &mut proposals {
+                *cost *= cycles_per_thread(&self.shapes(*gang), *gang, &trial, self.map.layout);
+            }
         }
-        gangs
+        proposals
             .into_iter()
             .min_by(|one, other| one.1.total_cmp(&other.1))
             .expect("there is a proposal")
             .0
+    }
+
+    /// Each gang with the margin by which it must beat the first, for what the estimate misses.
+    fn vector_proposals(&self, trial: &Shapes, may_span_blocks: bool) -> Vec<(Gang, f64)> {
+        let affordable = (CODE_BUDGET / vector_instructions(trial).max(1)).clamp(1, MOST_PARTS);
+        if self.block_parts() <= affordable.max(USUAL_PARTS)
+            && !barrier_blocks(self.flow).is_empty()
+        {
+            return vec![(self.gang(self.block_parts()), 1.0)];
+        }
+        let parts = 1 << self.parts_for_registers(trial).min(affordable).ilog2();
+        let mut proposals = vec![
+            (self.nearest_regular(parts), 1.0),
+            (self.nearest_regular(1 << affordable.ilog2()), 1.5),
+        ];
+        // The device may hand out slow blocks one at a time, which would leave such a gang empty.
+        let may_span_blocks =
+            may_span_blocks && self.coupling == Coupling::None && self.flow.loops.is_empty();
+        if let Some(block) = self.target.block.filter(|_| may_span_blocks) {
+            let across =
+                Gang::across(self.full_width(), parts * self.full_width(), self.warp_size, block);
+            proposals.extend(across.map(|gang| (gang, 0.99)));
+        }
+        proposals
     }
 
     /// An inner loop that all lanes go round together runs best with half the registers full of
@@ -161,7 +166,7 @@ impl Chooser<'_> {
 
     /// The size nearest to `wanted` whose gangs are all alike and all full.
     fn nearest_regular(&self, wanted: usize) -> Gang {
-        let step = if self.coupling == Coupling::None { 1 } else { self.warp_parts() };
+        let step = if self.coupling <= Coupling::Barriers { 1 } else { self.warp_parts() };
         let (block_parts, wanted) = (self.block_parts(), wanted.max(step).min(self.block_parts()));
         let mut sizes: Vec<usize> = (1..=(2 * wanted).max(8).min(block_parts))
             .filter(|&parts| parts == block_parts || parts.is_multiple_of(step))

@@ -13,6 +13,9 @@ use super::shape::{Linear, Shape};
 use super::shapes::{Shapes, inputs};
 use crate::llvm::{Layout, Type, Value};
 
+/// The greatest step from lane to lane that an index is hoped to keep up.
+const STEEPEST: u64 = 16;
+
 pub struct Hope {
     pub shape: Rc<Linear>,
     pub ground: Ground,
@@ -88,7 +91,12 @@ fn of(instruction: Value, operands: &[&Linear], shapes: &Shapes, layout: Layout)
     let (least, greatest) = ramp.span(0..lanes);
     let (shape, ground) = match operation {
         Operation::Extend { signed } => (with_offsets(0), Ground::Widened { signed }),
-        _ if !operands.get(1)?.is_uniform() => return None,
+        // A steep ramp spans so much that it meets an edge in most gangs.
+        _ if !operands.get(1)?.is_uniform()
+            || greatest.abs_diff(least) > STEEPEST * lanes as u64 =>
+        {
+            return None;
+        }
         Operation::Least { .. } | Operation::Greatest { .. } => (ramp.clone(), Ground::Unclamped),
         // A divisor that is smaller than the gang ends a row in every gang.
         Operation::Divide { .. } | Operation::Remainder { .. }

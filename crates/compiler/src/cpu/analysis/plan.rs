@@ -91,7 +91,8 @@ impl Plan {
         let has_barriers = !barrier_blocks(&flow).is_empty();
         let coupling = match () {
             _ if needs_whole_warps(kernel) => Coupling::Warp,
-            _ if has_barriers || !map.shared_offsets.is_empty() => Coupling::Block,
+            _ if !map.shared_offsets.is_empty() => Coupling::Block,
+            _ if has_barriers => Coupling::Barriers,
             _ => Coupling::None,
         };
         let chooser = Chooser { kernel, flow: &flow, map: &map, target, warp_size, coupling };
