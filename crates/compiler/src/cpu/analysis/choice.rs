@@ -127,11 +127,21 @@ impl Chooser<'_> {
         let may_span_blocks =
             may_span_blocks && self.coupling == Coupling::None && self.flow.loops.is_empty();
         if let Some(block) = self.target.block.filter(|_| may_span_blocks) {
+            // The rows of a 2-D or 3-D grid may be short, and a gang at either end is partly idle.
+            let parts =
+                if block[1] * block[2] > 1 { parts.min(8 / self.widest_element()) } else { parts };
             let across =
                 Gang::across(self.full_width(), parts * self.full_width(), self.warp_size, block);
             proposals.extend(across.map(|gang| (gang, 0.99)));
         }
         proposals
+    }
+
+    /// The size of the widest number that the kernel loads, from 1 to 8 bytes.
+    fn widest_element(&self) -> usize {
+        let loads = self.flow.instructions().filter(|it| it.is(Opcode::LLVMLoad));
+        let sizes = loads.map(|load| self.map.layout.stored_size(load.ty().scalar()));
+        sizes.max().unwrap_or(4).clamp(1, 8).next_power_of_two() as usize
     }
 
     /// An inner loop that all lanes go round together runs best with half the registers full of
