@@ -1,7 +1,6 @@
 //! Reading and changing instructions.
 
 use llvm_sys::core::*;
-use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMFastMathFlags};
 
 use super::function::attribute_kind;
@@ -280,10 +279,6 @@ impl Value {
 
     pub fn has_metadata(self, kind: &str) -> bool {
         !llvm!(LLVMGetMetadata(self.0, metadata_kind(kind))).is_null()
-    }
-
-    pub fn copy_location_from(self, other: Value) {
-        llvm!(LLVMInstructionSetDebugLoc(self.0, LLVMInstructionGetDebugLoc(other.0)));
     }
 
     /// The file and line of an instruction, where line tables were kept. Code that was inlined from

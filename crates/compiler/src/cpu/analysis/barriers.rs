@@ -16,7 +16,8 @@ pub struct Barriers {
     pub may_lose_threads: bool,
 }
 
-/// The blocks that start with a barrier. Each has one predecessor, which has no other successor.
+/// The blocks that hold a barrier. Once the scalar passes are done, each starts with its barrier
+/// and has one predecessor, which has no other successor.
 pub fn barrier_blocks(flow: &Flow) -> Vec<usize> {
     let is_barrier = |instruction: &Value| Builtin::of(*instruction) == Some(Builtin::Barrier);
     flow.instructions().filter(is_barrier).map(|barrier| flow.block_of(barrier)).collect()

@@ -8,15 +8,14 @@
 
 use std::rc::Rc;
 
-use crate::cpu::analysis::{MemoryMap, Shapes};
+use crate::cpu::analysis::{MemoryMap, Shapes, barrier_blocks};
 use crate::cpu::builtin::Builtin;
 use crate::flow::Flow;
 use crate::llvm::{Builder, Function, Layout, Opcode, Value, address_space};
 
 pub fn run(kernel: Function, layout: Layout) {
     let flow = Rc::new(Flow::of(kernel));
-    let barriers: Vec<usize> =
-        flow.instructions().filter(|&it| is_barrier(it)).map(|it| flow.block_of(it)).collect();
+    let barriers = barrier_blocks(&flow);
     if barriers.is_empty() {
         return;
     }
@@ -38,10 +37,6 @@ pub fn run(kernel: Function, layout: Layout) {
     }
 }
 
-fn is_barrier(instruction: Value) -> bool {
-    Builtin::of(instruction) == Some(Builtin::Barrier)
-}
-
 fn shared_array(access: Value) -> Option<Value> {
     let pointer = access.accessed_pointer()?.underlying_pointer();
     (pointer.ty().address_space() == Some(address_space::SHARED)).then_some(pointer)
@@ -57,7 +52,7 @@ fn is_overwritten(load: Value, flow: &Flow) -> bool {
             return true;
         }
         match instruction.next_instruction() {
-            _ if is_barrier(instruction) => {}
+            _ if Builtin::of(instruction) == Some(Builtin::Barrier) => {}
             Some(next) => pending.push(next),
             None => {
                 let unseen = flow.successors[flow.block_of(instruction)]

@@ -5,6 +5,7 @@
 //! lane that would go round a wait loop parks until the next round, and the rest run ahead. They
 //! park in turn where the warp must be together, until no lane is left waiting.
 
+use super::waits::is_collective;
 use crate::cpu::builtin::Builtin;
 use crate::flow::{Flow, NORMALISE};
 use crate::llvm::{
@@ -96,8 +97,7 @@ pub fn run(function: Function, pauses: &[Value], machine: &Machine) -> Result<()
 /// return would lie outside the loop of rounds, and a lock released there would never be free.
 fn meeting_points(flow: &Flow, pauses: &[Value]) -> Vec<Value> {
     let follows_wait = flow.reached_from(pauses.iter().map(|&pause| flow.block_of(pause)));
-    let is_meeting =
-        |it: Value| it.is(Opcode::LLVMRet) || Builtin::of(it).is_some_and(Builtin::is_collective);
+    let is_meeting = |it: Value| it.is(Opcode::LLVMRet) || is_collective(it);
     let mut points: Vec<Value> = flow
         .instructions()
         .filter(|&it| follows_wait[flow.block_of(it)] && is_meeting(it))

@@ -61,7 +61,7 @@ fn may_watch_own_warp(poll: Value) -> bool {
     Builtin::of(address) != Some(Builtin::CooperativeState)
 }
 
-fn is_collective(instruction: Value) -> bool {
+pub(super) fn is_collective(instruction: Value) -> bool {
     Builtin::of(instruction).is_some_and(Builtin::is_collective)
 }
 
